@@ -1,0 +1,95 @@
+//! The one error type: file, place, cause and mend.
+
+use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+/// A result whose failure is an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why an input could not be used or an output not written, in words for the person at the keyboard.
+///
+/// ```
+/// let error = playsheet::Error::new("a move needs two numbers")
+///     .in_file("game.txt")
+///     .at("line 3")
+///     .mend("write it like 3 4");
+/// assert_eq!(
+///     error.to_string(),
+///     "game.txt, line 3: a move needs two numbers\n  to mend it: write it like 3 4"
+/// );
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Error {
+    file: Option<PathBuf>,
+    place: Option<String>,
+    cause: String,
+    mend: Option<String>,
+}
+
+impl Error {
+    /// An error that so far knows only its cause.
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self { file: None, place: None, cause: cause.into(), mend: None }
+    }
+
+    /// Names the file, unless an inner step already has.
+    #[must_use]
+    pub fn in_file(mut self, file: impl AsRef<Path>) -> Self {
+        self.file.get_or_insert_with(|| file.as_ref().to_owned());
+        self
+    }
+
+    /// Names the line, cell or entry.
+    #[must_use]
+    pub fn at(mut self, place: impl Into<String>) -> Self {
+        self.place = Some(place.into());
+        self
+    }
+
+    /// Says what the user can do about it.
+    #[must_use]
+    pub fn mend(mut self, mend: impl Into<String>) -> Self {
+        self.mend = Some(mend.into());
+        self
+    }
+
+    /// What went wrong, without file, place and mend.
+    pub fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// A failure to read `file`.
+    pub(crate) fn reading(file: &Path, error: &io::Error) -> Self {
+        let (cause, mend) = match error.kind() {
+            io::ErrorKind::NotFound => ("there is no such file".into(), "check the name and the folder"),
+            _ if file.is_dir() => ("this is a folder".into(), "name a file inside it"),
+            _ => (format!("cannot read it: {error}"), "check that you may open it and that no other program locks it"),
+        };
+        Self::new(cause).in_file(file).mend(mend)
+    }
+
+    /// A failure to write `file`.
+    pub(crate) fn writing(file: &Path, error: &io::Error) -> Self {
+        Self::new(format!("cannot write it: {error}"))
+            .in_file(file)
+            .mend("close it if it is open in another program, or choose a folder that you may write to")
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.file, &self.place) {
+            (Some(file), Some(place)) => write!(f, "{}, {place}: ", file.display())?,
+            (Some(file), None) => write!(f, "{}: ", file.display())?,
+            (None, Some(place)) => write!(f, "{place}: ")?,
+            (None, None) => {}
+        }
+        f.write_str(&self.cause)?;
+        match &self.mend {
+            Some(mend) => write!(f, "\n  to mend it: {mend}"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

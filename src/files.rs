@@ -1,0 +1,85 @@
+//! Reading whole files within a limit, and writing them so that a failure leaves the old file whole.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// Reads a file of at most `limit` bytes.
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let bytes = File::open(path).and_then(|file| read_within(file, limit)).map_err(|e| Error::reading(path, &e))?;
+    bytes.ok_or_else(|| too_large(limit).in_file(path))
+}
+
+/// Reads to the end, or gives `None` as soon as there are more than `limit` bytes.
+pub(crate) fn read_within(source: impl Read, limit: u64) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    source.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok((bytes.len() as u64 <= limit).then_some(bytes))
+}
+
+pub(crate) fn too_large(limit: u64) -> Error {
+    Error::new(format!("it is larger than the limit of {} MB", limit >> 20)).mend("check that this is the right file")
+}
+
+/// Writes `bytes` under a temporary name and renames it, creating the folder if need be.
+///
+/// # Errors
+/// When the folder cannot be written, or the file is open in a spreadsheet program. The old file stays as it was.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    refuse_if_open(path)?;
+    replace(path, bytes).map_err(|e| Error::writing(path, &e))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().filter(|p| !p.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    // `File::create_new` gives the user's usual permissions; a plain temporary file would be private.
+    let mut file = tempfile::Builder::new().prefix(".playsheet-").make_in(folder, |p| File::create_new(p))?;
+    file.write_all(bytes)?;
+    file.persist(path).map_err(|e| e.error)?;
+    Ok(())
+}
+
+/// Outside Windows nothing stops a rename over an open file, so look for the programs' own lock files.
+pub(crate) fn refuse_if_open(path: &Path) -> Result<()> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let locks = [format!("~${name}"), format!(".~lock.{name}#")];
+    match locks.iter().find(|lock| path.exists() && path.with_file_name(lock).exists()) {
+        Some(lock) => Err(Error::new("it is open in a spreadsheet program").in_file(path).mend(format!(
+            "close it there and try again; if it is not open, delete the leftover file {lock} beside it"
+        ))),
+        None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_open_in_excel_is_left_whole() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("új mappa/a.xlsx");
+        write_file(&path, b"old").unwrap();
+        fs::write(path.with_file_name("~$a.xlsx"), "").unwrap();
+        assert!(write_file(&path, b"new").unwrap_err().cause().contains("open"));
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+    }
+
+    #[test]
+    fn a_failed_write_leaves_no_temporary_file() {
+        let dir = tempfile::tempdir().unwrap();
+        let taken = dir.path().join("a.pdf");
+        fs::create_dir(&taken).unwrap();
+        assert!(write_file(&taken, b"new").unwrap_err().to_string().contains("a.pdf"));
+        assert_eq!(fs::read_dir(dir.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn reading_stops_at_the_limit() {
+        assert_eq!(read_within(&b"abc"[..], 3).unwrap().unwrap(), b"abc");
+        assert_eq!(read_within(io::repeat(0), 3).unwrap(), None);
+    }
+}

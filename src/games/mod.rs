@@ -1,0 +1,1 @@
+//! The games' rules and solvers. Nothing here reads a file or knows of spreadsheets.

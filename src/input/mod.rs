@@ -1,0 +1,7 @@
+//! The one place that reads text as people type and save it.
+
+mod moves;
+mod text;
+
+pub(crate) use moves::{Axes, parse_moves};
+pub(crate) use text::{decode, fold, read_text};

@@ -1,0 +1,157 @@
+//! Lists of moves, each a pair of whole numbers.
+
+use super::fold;
+use crate::{Error, Result};
+
+/// Which of a move's two numbers comes first when no header says otherwise.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Axes {
+    ColumnRow,
+    RowColumn,
+}
+
+const COLUMN_WORDS: [&str; 6] = ["column", "col", "oszlop", "stupac", "kolona", "i"];
+const ROW_WORDS: [&str; 5] = ["row", "sor", "red", "redak", "j"];
+
+/// Reads one move a line (`3 4`, `3;4`, `1. 3,4`) or bracketed moves in a row (`(3,4), (2,2)`).
+///
+/// A title and a header may stand above the moves, and `#` starts a comment. A header that names the two axes the other
+/// way round is obeyed. The numbers are not checked against any board: an illegal move is a move too.
+pub(crate) fn parse_moves(text: &str, axes: Axes) -> Result<Vec<[i32; 2]>> {
+    let mut moves = Vec::new();
+    let mut order = axes;
+    let mut title = None;
+    for (index, line) in text.lines().enumerate() {
+        let place = || format!("line {}", index + 1);
+        let line = line.split('#').next().unwrap_or_default().trim().replace('−', "-");
+        if !line.contains(char::is_alphanumeric) {
+            continue;
+        }
+        if moves.is_empty() && is_heading(&line) {
+            match header_order(&line) {
+                Some(named) => (order, title) = (named, None),
+                None => title = title.or(Some(place())),
+            }
+            continue;
+        }
+        let found = moves_on(&line, moves.len() + 1).map_err(|e| e.at(place()))?;
+        moves.extend(found.into_iter().map(|[a, b]| if order == axes { [a, b] } else { [b, a] }));
+    }
+    match title {
+        Some(place) if moves.is_empty() => Err(bad_move("there is text here, but no move in the file").at(place)),
+        _ => Ok(moves),
+    }
+}
+
+/// A heading has a word or a date in it; a short line such as `3 x` or `l 2` is a mistyped move.
+fn is_heading(line: &str) -> bool {
+    let longest = |kind: fn(char) -> bool| line.split(|c| !kind(c)).map(|run| run.chars().count()).max().unwrap_or(0);
+    let pairs_numbers = line.split(|c: char| !c.is_ascii_digit()).filter(|n| (1..=2).contains(&n.len())).count() >= 2;
+    let (letters, digits) = (longest(char::is_alphabetic), longest(|c| c.is_ascii_digit()));
+    digits == 0
+        || (digits == 4 && (letters > 0 || line.matches(['-', '.', '/']).count() >= 2))
+        || (letters >= 3 && !pairs_numbers)
+}
+
+fn header_order(line: &str) -> Option<Axes> {
+    let folded = fold(line);
+    let words: Vec<&str> = folded.split(|c: char| !c.is_alphabetic()).collect();
+    // Whole words outrank the letters i and j, which are also Croatian for "and" and short for anything.
+    let find = |names: &[&str]| names.iter().find_map(|name| words.iter().position(|word| word == name));
+    Some(if find(&COLUMN_WORDS)? < find(&ROW_WORDS)? { Axes::ColumnRow } else { Axes::RowColumn })
+}
+
+fn moves_on(line: &str, next_number: usize) -> Result<Vec<[i32; 2]>> {
+    let groups: Vec<&str> = line.split_inclusive([')', ']']).filter(|g| g.contains(char::is_alphanumeric)).collect();
+    if groups.len() > 1 && groups.iter().all(|group| group.contains(['(', '['])) {
+        return groups.iter().enumerate().map(|(k, group)| one_move(group, next_number + k)).collect();
+    }
+    Ok(vec![one_move(line, next_number)?])
+}
+
+fn one_move(text: &str, number: usize) -> Result<[i32; 2]> {
+    let text = text.trim_matches([',', ';', ' ', '\t']);
+    // Where semicolons or tabs part the fields, a comma is the decimal sign.
+    let decimal_comma = text.contains([';', '\t']);
+    let numbers = text
+        .split(|c: char| c.is_whitespace() || ";:|()[]\"'".contains(c) || (c == ',' && !decimal_comma))
+        .filter(|field| !field.is_empty())
+        .map(whole_number)
+        .collect::<Result<Vec<_>>>()?;
+    match numbers[..] {
+        [a, b] => Ok([a, b]),
+        [n, a, b] if usize::try_from(n) == Ok(number) => Ok([a, b]),
+        _ => Err(bad_move(format!("a move is two numbers, but \"{text}\" has {}", numbers.len()))),
+    }
+}
+
+fn whole_number(field: &str) -> Result<i32> {
+    let (whole, fraction) = field.split_once(['.', ',']).unwrap_or((field, ""));
+    let parsed = whole.parse().ok().filter(|_| fraction.bytes().all(|b| b == b'0'));
+    parsed.ok_or_else(|| bad_move(format!("\"{field}\" is not a whole number that a move could have")))
+}
+
+fn bad_move(cause: impl Into<String>) -> Error {
+    Error::new(cause).mend("write one move a line, as two whole numbers, like 3 4")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn parse(text: &str) -> Result<Vec<[i32; 2]>> {
+        parse_moves(text, Axes::ColumnRow)
+    }
+
+    #[test]
+    fn typed_and_saved_forms_agree() {
+        for text in [
+            "3 4\n10 2",
+            "  3\t4 \n\n10,2\n",
+            "My game, 2026-03-01\n\noszlop;sor\n3,0;4,0\n;\n10;2;\n",
+            "sep=,\n\"3\",\"4\"\n\"10\",\"2\"",
+            "(3,4), (10,2)",
+            "[[3, 4], [10, 2]]",
+            "1. 3 4 # good\n2) 10 2",
+            "Sor,Oszlop\n4,3\n2,10",
+            "i j\n3.0 4.0\n10 2",
+        ] {
+            assert_eq!(parse(text).unwrap(), [[3, 4], [10, 2]], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_doubtful_line_is_named() {
+        for (text, line) in [
+            ("3 4\n2.5 1", 2),
+            ("3 x\n1 1", 1),
+            ("3 4\n5", 2),
+            ("3 4 5", 1),
+            ("3 4\nend", 2),
+            ("hello", 1),
+            ("move 3 4\n5 5", 1),
+        ] {
+            assert!(parse(text).unwrap_err().to_string().starts_with(&format!("line {line}:")), "{text}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(256))]
+
+        #[test]
+        fn written_moves_read_back(moves in prop::collection::vec([-5..30i32, -5..30i32], 0..20), gap in "[ ,;\t] ?") {
+            let text: String = moves.iter().map(|[a, b]| format!("{a}{gap}{b}\n")).collect();
+            prop_assert_eq!(parse(&text).unwrap(), moves);
+        }
+
+        #[test]
+        fn any_text_gives_moves_or_a_line(text in "[0-9a-ző,;.() \n#-]{0,40}") {
+            if let Err(error) = parse(&text) {
+                prop_assert!(error.to_string().starts_with("line "));
+            }
+        }
+    }
+}

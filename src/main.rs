@@ -1,0 +1,7 @@
+//! The `playsheet` command.
+
+mod cli;
+
+fn main() -> std::process::ExitCode {
+    cli::run()
+}

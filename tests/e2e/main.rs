@@ -1,0 +1,27 @@
+//! End-to-end tests, in one binary because linking is slow.
+
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+
+/// The command, to be run in `folder`.
+fn playsheet(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_playsheet"));
+    command.current_dir(folder);
+    command
+}
+
+/// A file or folder under `tests/fixtures`.
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+/// What a finished command wrote to stdout.
+fn stdout(run: &assert_cmd::assert::Assert) -> String {
+    String::from_utf8_lossy(&run.get_output().stdout).into_owned()
+}
+
+/// What a finished command wrote to stderr.
+fn stderr(run: &assert_cmd::assert::Assert) -> String {
+    String::from_utf8_lossy(&run.get_output().stderr).into_owned()
+}
