@@ -1,1 +1,3 @@
 //! The games' rules and solvers. Nothing here reads a file or knows of spreadsheets.
+
+pub mod chomp;

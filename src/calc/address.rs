@@ -1,0 +1,174 @@
+//! Where cells are: `B7`, `D1:M12`.
+
+use std::fmt;
+
+pub(crate) const MAX_ROWS: u32 = 1_048_576;
+pub(crate) const MAX_COLS: u32 = 16_384;
+
+/// A cell of some sheet, counted from zero. Cells sort in reading order.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Cell {
+    pub row: u32,
+    pub col: u32,
+}
+
+impl Cell {
+    pub const fn new(row: u32, col: u32) -> Self {
+        Self { row, col }
+    }
+
+    /// Reads `B7` or `$B$7`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.replace('$', "");
+        let (letters, digits) = text.split_at(text.find(|c: char| c.is_ascii_digit())?);
+        Some(Self::new(parse_row(digits)?, parse_column(letters)?))
+    }
+
+    /// The cell so many rows down and columns to the right.
+    pub const fn offset(self, rows: u32, cols: u32) -> Self {
+        Self::new(self.row + rows, self.col + cols)
+    }
+
+    /// As `$B$7`.
+    pub fn absolute(self) -> String {
+        format!("${}${}", column_letters(self.col), self.row + 1)
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", column_letters(self.col), self.row + 1)
+    }
+}
+
+pub(crate) fn column_letters(col: u32) -> String {
+    let last = char::from(b'A' + (col % 26) as u8);
+    if col < 26 { last.to_string() } else { format!("{}{last}", column_letters(col / 26 - 1)) }
+}
+
+pub(crate) fn parse_column(letters: &str) -> Option<u32> {
+    let valid = (1..=3).contains(&letters.len()) && letters.bytes().all(|b| b.is_ascii_alphabetic());
+    let number =
+        valid.then(|| letters.bytes().fold(0, |n, b| n * 26 + u32::from(b.to_ascii_uppercase() - b'A') + 1))?;
+    (number <= MAX_COLS).then(|| number - 1)
+}
+
+pub(crate) fn parse_row(digits: &str) -> Option<u32> {
+    let number: u32 = digits.parse().ok().filter(|_| !digits.starts_with('+'))?;
+    (1..=MAX_ROWS).contains(&number).then(|| number - 1)
+}
+
+/// A rectangle of cells, both corners included.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Area {
+    pub first: Cell,
+    pub last: Cell,
+}
+
+impl Area {
+    /// The rectangle between any two opposite corners.
+    pub fn new(a: Cell, b: Cell) -> Self {
+        Self {
+            first: Cell::new(a.row.min(b.row), a.col.min(b.col)),
+            last: Cell::new(a.row.max(b.row), a.col.max(b.col)),
+        }
+    }
+
+    /// The rectangle of at least one cell that starts at `first`.
+    pub const fn sized(first: Cell, rows: u32, cols: u32) -> Self {
+        Self { first, last: first.offset(rows.saturating_sub(1), cols.saturating_sub(1)) }
+    }
+
+    /// Reads `B7`, `D1:M12`, `A:B` or `2:5`, with or without dollars.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.replace('$', "");
+        let Some((a, b)) = text.split_once(':') else { return Cell::parse(&text).map(Self::from) };
+        let cells = || Some((Cell::parse(a)?, Cell::parse(b)?));
+        let columns = || Some((Cell::new(0, parse_column(a)?), Cell::new(MAX_ROWS - 1, parse_column(b)?)));
+        let rows = || Some((Cell::new(parse_row(a)?, 0), Cell::new(parse_row(b)?, MAX_COLS - 1)));
+        cells().or_else(columns).or_else(rows).map(|(a, b)| Self::new(a, b))
+    }
+
+    pub const fn rows(self) -> u32 {
+        self.last.row - self.first.row + 1
+    }
+
+    pub const fn cols(self) -> u32 {
+        self.last.col - self.first.col + 1
+    }
+
+    pub const fn size(self) -> u64 {
+        self.rows() as u64 * self.cols() as u64
+    }
+
+    pub fn contains(self, cell: Cell) -> bool {
+        (self.first.row..=self.last.row).contains(&cell.row) && (self.first.col..=self.last.col).contains(&cell.col)
+    }
+
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let first = Cell::new(self.first.row.max(other.first.row), self.first.col.max(other.first.col));
+        let last = Cell::new(self.last.row.min(other.last.row), self.last.col.min(other.last.col));
+        (first.row <= last.row && first.col <= last.col).then_some(Self { first, last })
+    }
+
+    /// The smallest rectangle that holds both.
+    pub fn span(self, other: Self) -> Self {
+        Self { first: Self::new(self.first, other.first).first, last: Self::new(self.last, other.last).last }
+    }
+
+    /// Its cells in reading order.
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (self.first.row..=self.last.row)
+            .flat_map(move |row| (self.first.col..=self.last.col).map(move |col| Cell::new(row, col)))
+    }
+
+    /// As `$D$1:$M$12`.
+    pub fn absolute(self) -> String {
+        if self.size() == 1 {
+            self.first.absolute()
+        } else {
+            format!("{}:{}", self.first.absolute(), self.last.absolute())
+        }
+    }
+}
+
+impl From<Cell> for Area {
+    fn from(cell: Cell) -> Self {
+        Self { first: cell, last: cell }
+    }
+}
+
+impl fmt::Display for Area {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.size() == 1 { write!(f, "{}", self.first) } else { write!(f, "{}:{}", self.first, self.last) }
+    }
+}
+
+/// An area of one sheet; sheets are numbered from zero in the order of their tabs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Range {
+    pub sheet: usize,
+    pub area: Area,
+}
+
+impl Range {
+    pub fn new(sheet: usize, area: impl Into<Area>) -> Self {
+        Self { sheet, area: area.into() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_read_back() {
+        for text in ["A1", "Z9:AA10", "XFD1048576"] {
+            assert_eq!(Area::parse(text).unwrap().to_string(), text);
+        }
+        assert_eq!(Area::parse("$b:$a").unwrap().to_string(), "A1:B1048576");
+        for text in ["XFE1", "A0", "A1048577", "é1", "A1:", ""] {
+            assert_eq!(Area::parse(text), None, "{text}");
+        }
+    }
+}

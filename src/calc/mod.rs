@@ -1,0 +1,26 @@
+//! Opens any workbook, types into it and tells what it shows. It knows no game.
+
+mod address;
+mod colour;
+mod grid;
+mod value;
+
+pub(crate) use address::{Area, Cell, MAX_COLS, MAX_ROWS, Range, column_letters};
+pub use colour::Rgb;
+pub(crate) use colour::{Look, Paint, Program};
+pub(crate) use grid::Grid;
+pub(crate) use value::{Fault, Value};
+
+use crate::Result;
+
+/// An open workbook that recalculates. The file itself is never changed.
+pub(crate) trait Engine {
+    /// Types a value into a cell, over whatever was there. A blank clears it.
+    fn enter(&mut self, sheet: usize, cell: Cell, value: Value);
+
+    /// The values of a range after recalculation.
+    fn values(&mut self, range: Range) -> Result<Grid<Value>>;
+
+    /// The colours that a range shows after recalculation, with its colour rules applied.
+    fn looks(&mut self, range: Range) -> Result<Grid<Look>>;
+}

@@ -1,0 +1,96 @@
+//! What the grader says of one submission. Nothing here belongs to one assignment.
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::Points;
+use crate::Picture;
+
+/// The result for one submission.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The path, as it was given.
+    pub source: String,
+    /// Whether the mark is final.
+    pub status: Status,
+    /// The engine that played the games, if any could be trusted to.
+    pub engine: Option<EngineKind>,
+    /// The sum of the items; none unless the status is [`Status::Graded`].
+    pub total: Option<Points>,
+    /// The rubric's items by id, in its order.
+    pub items: IndexMap<String, Mark>,
+    /// What a person must look at, each with its cause and mend.
+    pub review: Vec<String>,
+    /// Observations that cost no point.
+    pub remarks: Vec<String>,
+}
+
+impl Verdict {
+    /// Sets status and total from the items and the reasons for review.
+    pub(crate) fn settle(&mut self) {
+        let sum: Option<Points> = self.items.values().map(|mark| mark.points).sum();
+        self.total = sum.filter(|_| self.review.is_empty());
+        self.status = match (self.total, self.status) {
+            (Some(_), _) => Status::Graded,
+            (None, Status::Unreadable) => Status::Unreadable,
+            (None, _) => Status::NeedsReview,
+        };
+    }
+}
+
+/// Whether a mark is final.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Status {
+    /// Every item was judged.
+    Graded,
+    /// A person must look; [`Verdict::review`] says at what.
+    NeedsReview,
+    /// There is no workbook that opens; [`Verdict::review`] says why.
+    Unreadable,
+}
+
+/// A program that computes formulas.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// The one inside playsheet.
+    Embedded,
+    /// An installed LibreOffice.
+    LibreOffice,
+}
+
+/// The result for one item of the rubric.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Mark {
+    /// The item's name for people.
+    pub title: String,
+    /// The points earned; none where a person must decide.
+    pub points: Option<Points>,
+    /// The points that the item is worth.
+    pub max: Points,
+    /// Why, in words for the pupil.
+    pub reason: String,
+    /// The shortest game found that shows why points were lost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub witness: Option<Witness>,
+    /// Quotations from the documentation that the mark rests on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<String>,
+}
+
+/// A game that shows a fault.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Witness {
+    /// What was typed, row by row.
+    pub typed: Vec<Vec<i32>>,
+    /// The pupil's sheet after it, with the wrong cells marked.
+    pub shown: Picture,
+    /// How the sheet should look.
+    pub expected: Picture,
+}

@@ -1,0 +1,3 @@
+//! Blueprints to workbooks, documents to PDF.
+
+pub(crate) mod document;
