@@ -1,3 +1,4 @@
 //! Blueprints to workbooks, documents to PDF.
 
 pub(crate) mod document;
+pub(crate) mod pdf;

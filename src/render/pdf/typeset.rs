@@ -1,0 +1,196 @@
+//! A document's parts as strips: all decisions of typography are here.
+
+use std::rc::Rc;
+
+use super::fonts::{Face, Fonts, Style};
+use super::pages::{Mark, Strip, TEXT_HEIGHT, TEXT_WIDTH};
+use super::wrap::{self, Breaks, wrap};
+use crate::calc::Rgb;
+use crate::picture::{Picture, Tile};
+use crate::render::document::{Document, FormulaRow, FormulaTable, Part};
+
+const INK: Rgb = Rgb(0x1F1F1F);
+const MUTED: Rgb = Rgb(0x595959);
+const ACCENT: Rgb = Rgb(0x5B3A1E);
+const RULE: Rgb = Rgb(0xC9C2BA);
+const BAND: Rgb = Rgb(0xF1ECE6);
+
+const TITLE: Style = Style { face: Face::Bold, size: 22.0, colour: ACCENT };
+const SUBTITLE: Style = Style { face: Face::Body, size: 11.0, colour: MUTED };
+const HEADING: Style = Style { face: Face::Bold, size: 13.0, colour: ACCENT };
+const BODY: Style = Style { face: Face::Body, size: 10.0, colour: INK };
+const SMALL: Style = Style { face: Face::Body, size: 9.0, colour: MUTED };
+const LABEL: Style = Style { face: Face::Bold, size: 8.5, colour: INK };
+const CODE: Style = Style { face: Face::Mono, size: 8.2, colour: INK };
+const ROLE: Style = Style { face: Face::Body, size: 9.0, colour: Rgb(0x444444) };
+
+/// The space between a table's text and its rules.
+const PADDING: f32 = 5.0;
+const LARGEST_TILE: f32 = 20.0;
+
+#[derive(Clone, Copy)]
+pub(super) struct Typesetter<'a>(pub &'a Fonts);
+
+impl Typesetter<'_> {
+    pub fn document(self, document: &Document) -> Vec<Strip> {
+        let mut strips = self.prose(&document.title, TITLE, 0.0);
+        strips.extend(self.prose(&document.subtitle, SUBTITLE, 0.0));
+        strips.push(Strip { gap: 8.0, height: 4.0, marks: vec![band(0.0, 1.0, ACCENT)], ..Strip::default() });
+        for part in &document.parts {
+            strips.extend(match part {
+                Part::Heading(text) => self.heading(text),
+                Part::Paragraph(text) => spaced(6.0, without_lone_lines(self.prose(text, BODY, 0.0))),
+                Part::Bullets(items) => items.iter().flat_map(|item| self.bullet(item)).collect(),
+                Part::Figure { picture, caption } => self.figure(picture, caption),
+                Part::Formulas(table) => self.table(table),
+            });
+        }
+        strips
+    }
+
+    pub fn page_number(self, number: usize, pages: usize) -> Mark {
+        self.centred(&format!("{number} / {pages}"), SMALL, TEXT_WIDTH / 2.0, TEXT_HEIGHT + 30.0)
+    }
+
+    /// One strip a line, between `left` and `right`.
+    fn lines(self, text: &str, style: Style, breaks: Breaks, left: f32, right: f32) -> Vec<Strip> {
+        let text = self.0.printable(text, style.face);
+        let height = style.line_height();
+        let strip = |line: &str| {
+            let mark = Mark::Text { x: left, baseline: height / 2.0 + style.drop(), text: line.into(), style };
+            Strip { height, marks: vec![mark], ..Strip::default() }
+        };
+        wrap(&text, right - left, breaks, |c| self.0.char_width(c, style)).into_iter().map(strip).collect()
+    }
+
+    fn prose(self, text: &str, style: Style, indent: f32) -> Vec<Strip> {
+        self.lines(text, style, wrap::PROSE, indent, TEXT_WIDTH)
+    }
+
+    fn centred(self, text: &str, style: Style, x: f32, y: f32) -> Mark {
+        let text = self.0.printable(&text.replace('\n', " "), style.face);
+        Mark::Text { x: x - self.0.width(&text, style) / 2.0, baseline: y + style.drop(), text, style }
+    }
+
+    fn heading(self, text: &str) -> Vec<Strip> {
+        let mut lines = spaced(14.0, self.prose(text, HEADING, 0.0));
+        for (index, line) in lines.iter_mut().enumerate() {
+            line.glued = true;
+            line.bookmark = (index == 0).then(|| text.to_owned());
+        }
+        lines
+    }
+
+    fn bullet(self, item: &str) -> Vec<Strip> {
+        let mut lines = spaced(3.0, without_lone_lines(self.prose(item, BODY, 14.0)));
+        if let Some(first) = lines.first_mut() {
+            first.marks.insert(0, self.centred("•", BODY, 6.0, first.height / 2.0));
+        }
+        lines
+    }
+
+    fn figure(self, picture: &Picture, caption: &str) -> Vec<Strip> {
+        let (rows, cols) = (picture.rows.len() as f32, picture.rows.first().map_or(0, Vec::len) as f32);
+        let side = LARGEST_TILE.min(TEXT_WIDTH / cols).min(TEXT_HEIGHT * 0.7 / rows);
+        let left = (TEXT_WIDTH - cols * side) / 2.0;
+        let mut marks = Vec::new();
+        for (row, tiles) in picture.rows.iter().enumerate() {
+            for (col, tile) in tiles.iter().enumerate() {
+                marks.extend(self.tile(tile, left + col as f32 * side, row as f32 * side, side, side));
+            }
+        }
+        let mut caption = self.lines(caption, SMALL, wrap::PROSE, 30.0, TEXT_WIDTH - 30.0);
+        for mark in caption.iter_mut().flat_map(|line| &mut line.marks) {
+            if let Mark::Text { x, text, .. } = mark {
+                *x = (TEXT_WIDTH - self.0.width(text, SMALL)) / 2.0;
+            }
+        }
+        let drawing = Strip { gap: 12.0, height: rows * side + 6.0, marks, ..Strip::default() };
+        together([vec![drawing], caption].concat())
+    }
+
+    /// A coloured box whose text shrinks to fit.
+    fn tile(self, tile: &Tile, x: f32, y: f32, width: f32, height: f32) -> Vec<Mark> {
+        let inset = |by: f32, colour| Mark::Box {
+            x: x + by,
+            y: y + by,
+            width: width - 2.0 * by,
+            height: height - 2.0 * by,
+            colour,
+        };
+        let (border, thickness) = if tile.marked { (Rgb::BLACK, height * 0.08) } else { (RULE, height * 0.02) };
+        let mut marks = tile.fill.map_or_else(Vec::new, |fill| vec![inset(0.0, border), inset(thickness, fill)]);
+        let face = if tile.marked { Face::Bold } else { Face::Body };
+        let mut style = Style { face, size: LABEL.size.min(height * 0.6), colour: tile.font };
+        style.size *= (width * 0.88 / self.0.width(&tile.text, style)).min(1.0);
+        marks.push(self.centred(&tile.text, style, x + width / 2.0, y + height / 2.0));
+        marks
+    }
+
+    fn table(self, table: &FormulaTable) -> Vec<Strip> {
+        let labels = table.rows.iter().map(|row| &row.range).chain([&table.range_header]);
+        let widest =
+            labels.flat_map(|label| label.split(' ')).map(|word| self.0.width(word, LABEL)).fold(0.0, f32::max);
+        let divide = (widest + 3.0 * PADDING).clamp(TEXT_WIDTH * 0.2, TEXT_WIDTH * 0.36);
+
+        let height = LABEL.line_height() + 2.0 * PADDING;
+        let label = |x, text: &str| {
+            let text = self.0.printable(text, LABEL.face);
+            Mark::Text { x, baseline: height / 2.0 + LABEL.drop(), text, style: Style { colour: ACCENT, ..LABEL } }
+        };
+        let marks =
+            vec![band(0.0, height, BAND), label(PADDING, &table.range_header), label(divide, &table.formula_header)];
+        let header = Rc::new(Strip { gap: 8.0, height, marks, glued: !table.rows.is_empty(), ..Strip::default() });
+
+        let rows = table.rows.iter().flat_map(|row| self.row(row, divide));
+        let mut strips = vec![Strip::clone(&header)];
+        strips.extend(rows.map(|strip| Strip { header: Some(Rc::clone(&header)), ..strip }));
+        strips
+    }
+
+    /// The left cell rides on the row's first line, so that it is read first; the row may be cut after any line.
+    fn row(self, row: &FormulaRow, divide: f32) -> Vec<Strip> {
+        let (mut left, mut left_height) = (Vec::new(), 0.0);
+        for line in self.lines(&row.range, LABEL, wrap::PROSE, PADDING, divide - PADDING) {
+            left.extend(line.marks.into_iter().map(|mark| mark.lowered(left_height)));
+            left_height += line.height;
+        }
+        if let Some(sample) = &row.sample {
+            left.extend(self.tile(sample, PADDING, left_height + 5.0, divide - 3.0 * PADDING, 14.0));
+            left_height += 20.0;
+        }
+        let right = TEXT_WIDTH - PADDING;
+        let mut strips = self.lines(&row.formula, CODE, wrap::FORMULA, divide, right);
+        strips.extend(spaced(2.5, self.lines(&row.role, ROLE, wrap::PROSE, divide, right)));
+        let right_height: f32 = strips.iter().map(|strip| strip.gap + strip.height).sum();
+        let height = (left_height - right_height).max(0.0) + PADDING;
+        strips.push(Strip { height, marks: vec![band(height - 0.4, 0.4, RULE)], ..Strip::default() });
+        strips[0].marks.splice(0..0, left);
+        together(spaced(PADDING, strips))
+    }
+}
+
+fn band(y: f32, height: f32, colour: Rgb) -> Mark {
+    Mark::Box { x: 0.0, y, width: TEXT_WIDTH, height, colour }
+}
+
+fn spaced(gap: f32, mut strips: Vec<Strip>) -> Vec<Strip> {
+    if let Some(first) = strips.first_mut() {
+        first.gap = gap;
+    }
+    strips
+}
+
+fn together(mut strips: Vec<Strip>) -> Vec<Strip> {
+    strips.iter_mut().rev().skip(1).for_each(|strip| strip.glued = true);
+    strips
+}
+
+/// Keeps a paragraph's first two and last two lines together.
+fn without_lone_lines(mut lines: Vec<Strip>) -> Vec<Strip> {
+    if let Some(last_but_one) = lines.len().checked_sub(2) {
+        lines[0].glued = true;
+        lines[last_but_one].glued = true;
+    }
+    lines
+}
