@@ -3,12 +3,14 @@
 mod address;
 mod colour;
 mod grid;
+mod libreoffice;
 mod value;
 
 pub(crate) use address::{Area, Cell, MAX_COLS, MAX_ROWS, Range, column_letters};
 pub use colour::Rgb;
 pub(crate) use colour::{Look, Paint, Program};
 pub(crate) use grid::Grid;
+pub(crate) use libreoffice::{Book, Failure, LibreOffice, Link, Office, Script};
 pub(crate) use value::{Fault, Value};
 
 use crate::Result;

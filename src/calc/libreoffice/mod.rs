@@ -1,0 +1,171 @@
+//! LibreOffice as an engine: headless, in a private profile, started when first needed and kept warm.
+//!
+//! A Basic module inside it (`server.bas`) carries out short scripts. Whoever can pass a script on is a [`Link`]:
+//! [`LibreOffice`] itself, or a child process that asks its parent. Every link is an [`Office`].
+
+mod book;
+mod find;
+mod html;
+mod process;
+mod reply;
+mod script;
+#[cfg(test)]
+mod tests;
+mod unprotect;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tempfile::TempDir;
+
+pub(crate) use book::Book;
+use process::Process;
+pub(crate) use script::Script;
+
+use super::{Engine, Program};
+use crate::{Error, Result};
+
+/// How long one script may take.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// An installed spreadsheet program.
+pub(crate) trait Office {
+    /// Opens a copy of a workbook and recalculates it. `extension` is `xlsx`, `xlsm`, `ods` or `xls`;
+    /// `program` decides the colour of automatic text.
+    fn open(&self, bytes: &[u8], extension: &str, program: Program) -> Result<Box<dyn Engine + '_>>;
+
+    /// Whether it has each of these functions.
+    fn knows(&self, english_function_names: &[String]) -> Result<Vec<bool>>;
+
+    /// As `7.4.7.2`.
+    fn version(&self) -> Result<String>;
+}
+
+/// A way to reach a running LibreOffice.
+pub(crate) trait Link {
+    /// Where to put the files that it should open.
+    fn folder(&self) -> Result<&Path>;
+
+    /// Runs a script and gives its reply.
+    fn run(&self, script: &Script) -> Result<String, Failure>;
+
+    /// Closes the workbook at this path, or all that are in this folder. It never starts LibreOffice.
+    fn close_under(&self, path: &Path);
+}
+
+/// Why a script got no reply.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Failure {
+    /// The workbook does not open, or was lost in a restart.
+    NotOpen,
+    /// LibreOffice ended; the next script starts it again.
+    Died,
+    /// LibreOffice was stopped after so many seconds; the next script starts it again.
+    Hung(u64),
+    /// Trying again would not help.
+    Refused(String),
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        Self::new(match failure {
+            Failure::NotOpen => "LibreOffice cannot open it: it is damaged or needs a password".into(),
+            Failure::Died => "LibreOffice crashed on it".into(),
+            Failure::Hung(seconds) => format!("LibreOffice did not answer within {seconds} seconds"),
+            Failure::Refused(cause) => format!("LibreOffice failed: {cause}"),
+        })
+    }
+}
+
+impl<L: Link> Office for L {
+    fn open(&self, bytes: &[u8], extension: &str, program: Program) -> Result<Box<dyn Engine + '_>> {
+        Ok(Box::new(Book::open(self, bytes, extension, program)?))
+    }
+
+    fn knows(&self, english_function_names: &[String]) -> Result<Vec<bool>> {
+        let script = Script::knows(english_function_names);
+        Ok(self.run(&script).or_else(|_| self.run(&script))?.chars().map(|answer| answer == '1').collect())
+    }
+
+    fn version(&self) -> Result<String> {
+        Ok(self.run(&Script::version()).or_else(|_| self.run(&Script::version()))?)
+    }
+}
+
+/// The installed LibreOffice. Threads may share it and take turns. Dropping it stops it and removes its files.
+pub(crate) struct LibreOffice {
+    program: PathBuf,
+    patience: Duration,
+    // Before `folder`, so that it ends before its profile goes.
+    state: Mutex<State>,
+    folder: OnceLock<Result<TempDir>>,
+}
+
+enum State {
+    Stopped,
+    Running(Process),
+    /// It would not start, and nobody should wait for that twice.
+    Broken(String),
+}
+
+impl LibreOffice {
+    /// Looks for it without starting it. `PLAYSHEET_SOFFICE` names the program; if that is empty, there is none.
+    pub fn find() -> Option<Self> {
+        find::program().map(Self::at)
+    }
+
+    fn at(program: PathBuf) -> Self {
+        Self { program, patience: PATIENCE, state: Mutex::new(State::Stopped), folder: OnceLock::new() }
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn start(&self) -> State {
+        let started = self.folder().and_then(|folder| {
+            Process::start(&self.program, folder)
+                .map_err(|e| Error::new(format!("{} does not start: {e}", self.program.display())))
+        });
+        started.map_or_else(|error| State::Broken(error.cause().into()), State::Running)
+    }
+}
+
+impl Link for LibreOffice {
+    fn folder(&self) -> Result<&Path> {
+        let make = || {
+            tempfile::Builder::new()
+                .prefix("playsheet-")
+                .tempdir()
+                .map_err(|e| Error::writing(&std::env::temp_dir(), &e))
+        };
+        self.folder.get_or_init(make).as_ref().map(TempDir::path).map_err(Error::clone)
+    }
+
+    fn run(&self, script: &Script) -> Result<String, Failure> {
+        let mut state = self.state();
+        if let State::Stopped = *state {
+            *state = self.start();
+        }
+        let reply = match &mut *state {
+            State::Running(process) => process.run(script, self.patience),
+            State::Broken(cause) => Err(Failure::Refused(cause.clone())),
+            State::Stopped => Err(Failure::Died),
+        };
+        if let Err(Failure::Died | Failure::Hung(_)) = reply {
+            *state = State::Stopped;
+        }
+        reply
+    }
+
+    fn close_under(&self, path: &Path) {
+        let mut state = self.state();
+        if let State::Running(process) = &mut *state
+            && process.run(&Script::close_under(path), self.patience).is_err()
+        {
+            *state = State::Stopped;
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! One running LibreOffice: its profile, its start and its end.
+//!
+//! Scripts and replies travel in files of a private folder. A loopback socket only says when they are ready,
+//! so neither side polls, and LibreOffice notices if we are killed.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use quick_xml::escape::escape;
+
+use super::script::file_url;
+use super::{Failure, Script};
+use crate::files;
+
+/// A first start on a slow laptop, behind a virus scanner, is this slow.
+const TIME_TO_START: Duration = Duration::from_secs(120);
+const TIME_TO_QUIT: Duration = Duration::from_secs(3);
+const GLANCE: Duration = Duration::from_millis(10);
+const REPLY_LIMIT: u64 = 128 << 20;
+
+pub(super) struct Process {
+    // Before `family`: when it closes, LibreOffice quits by itself.
+    socket: TcpStream,
+    family: Family,
+    folder: PathBuf,
+}
+
+impl Process {
+    pub fn start(program: &Path, folder: &Path) -> io::Result<Self> {
+        let (profile, scratch) = (folder.join("profile"), folder.join("scratch"));
+        write_profile(&profile.join("user"))?;
+        fs::create_dir_all(&scratch)?;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let mut command = Command::new(program);
+        command
+            .arg(format!("-env:UserInstallation={}", file_url(&profile)))
+            .args(["--headless", "--norestore", "--nologo", "--nodefault", "--nolockcheck"])
+            .arg("macro:///Standard.Server.Serve")
+            .env("PLAYSHEET_FOLDER", file_url(folder))
+            .env("PLAYSHEET_PORT", listener.local_addr()?.port().to_string())
+            // With threads, correct tables of formulas are taken for circular references.
+            .env("SC_NO_THREADED_CALCULATION", "1")
+            .envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, &scratch)))
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        let mut family = Family::spawn(&mut command)?;
+        let socket = accept(&listener, &mut family)?;
+        family.listening = true;
+        Ok(Self { socket, family, folder: folder.to_owned() })
+    }
+
+    pub fn run(&mut self, script: &Script, patience: Duration) -> Result<String, Failure> {
+        let refused = |error: io::Error| Failure::Refused(error.to_string());
+        let reply = self.folder.join("reply");
+        fs::write(self.folder.join("request"), script.text()).and_then(|()| fs::write(&reply, "")).map_err(refused)?;
+        let status = self.ring(patience)?;
+        let reply =
+            files::read(&reply, REPLY_LIMIT).map_err(|e| Failure::Refused(format!("its reply: {}", e.cause())))?;
+        let reply = String::from_utf8_lossy(&reply).into_owned();
+        match status {
+            0 => Ok(reply),
+            2 => Err(Failure::NotOpen),
+            _ => Err(Failure::Refused(reply.split_whitespace().collect::<Vec<_>>().join(" "))),
+        }
+    }
+
+    /// Says that a script is ready and waits for its status.
+    fn ring(&mut self, patience: Duration) -> Result<u8, Failure> {
+        let deadline = Instant::now() + patience;
+        self.family.listening = false;
+        self.socket.write_all(&[0]).map_err(|_| Failure::Died)?;
+        let mut status = [0];
+        while Instant::now() < deadline {
+            match self.socket.read(&mut status) {
+                Ok(1) => {
+                    self.family.listening = true;
+                    return Ok(status[0]);
+                }
+                Err(e) if matches!(e.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) => {}
+                _ => return Err(Failure::Died),
+            }
+        }
+        Err(Failure::Hung(patience.as_secs()))
+    }
+
+    #[cfg(test)]
+    pub fn kill(&mut self) {
+        self.family.kill();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+    }
+}
+
+fn accept(listener: &TcpListener, family: &mut Family) -> io::Result<TcpStream> {
+    listener.set_nonblocking(true)?;
+    let deadline = Instant::now() + TIME_TO_START;
+    while Instant::now() < deadline {
+        if let Ok((socket, _)) = listener.accept() {
+            socket.set_nonblocking(false)?;
+            socket.set_nodelay(true)?;
+            socket.set_read_timeout(Some(10 * GLANCE))?;
+            return Ok(socket);
+        }
+        if let Some(status) = family.first.try_wait()? {
+            return Err(io::Error::other(format!("it ended at once ({status})")));
+        }
+        thread::sleep(GLANCE);
+    }
+    Err(io::Error::other(format!("it was not ready after {} seconds", TIME_TO_START.as_secs())))
+}
+
+fn write_profile(user: &Path) -> io::Result<()> {
+    let library = r#"xmlns:library="http://openoffice.org/2000/library""#;
+    let libraries = format!(
+        r#"<library:libraries {library}><library:library library:name="Standard" library:link="false"/></library:libraries>"#
+    );
+    let modules = format!(
+        r#"<library:library {library} library:name="Standard"><library:element library:name="Server"/></library:library>"#
+    );
+    let module = format!(
+        r#"<script:module xmlns:script="http://openoffice.org/2000/script" script:name="Server" script:language="StarBasic">{}</script:module>"#,
+        escape(include_str!("server.bas"))
+    );
+    fs::create_dir_all(user.join("basic/Standard"))?;
+    fs::write(user.join("registrymodifications.xcu"), include_str!("settings.xcu"))?;
+    fs::write(user.join("basic/script.xlc"), libraries)?;
+    fs::write(user.join("basic/Standard/script.xlb"), modules)?;
+    fs::write(user.join("basic/Standard/Server.xba"), module)
+}
+
+/// The launcher and the processes that it starts, which all end when this is dropped.
+struct Family {
+    first: Child,
+    /// Whether it is waiting for a script, and so will quit when the socket closes.
+    listening: bool,
+}
+
+impl Family {
+    fn spawn(command: &mut Command) -> io::Result<Self> {
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        Ok(Self { first: command.spawn()?, listening: false })
+    }
+
+    fn ends_within(&mut self, time: Duration) -> bool {
+        let deadline = Instant::now() + time;
+        while matches!(self.first.try_wait(), Ok(None)) {
+            if Instant::now() > deadline {
+                return false;
+            }
+            thread::sleep(GLANCE);
+        }
+        true
+    }
+
+    #[cfg(unix)]
+    fn kill(&mut self) {
+        // Asked first, it removes the socket file that it keeps outside its profile.
+        for (signal, pause) in [(libc::SIGTERM, 20 * GLANCE), (libc::SIGKILL, Duration::ZERO)] {
+            // SAFETY: no memory is involved, and the group is ours: its leader has not been waited for.
+            unsafe { libc::killpg(self.first.id() as libc::pid_t, signal) };
+            thread::sleep(pause);
+        }
+        let _ = self.first.wait();
+    }
+
+    #[cfg(not(unix))]
+    fn kill(&mut self) {
+        let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &self.first.id().to_string()]).output();
+        let _ = self.first.kill();
+        let _ = self.first.wait();
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        if !self.ends_within(if self.listening { TIME_TO_QUIT } else { Duration::ZERO }) {
+            self.kill();
+        }
+    }
+}
