@@ -1,7 +1,10 @@
 //! Board games in spreadsheets.
 
+pub mod build;
+pub mod check;
 pub mod games;
 pub mod grade;
+pub mod manual;
 
 mod calc;
 mod error;
@@ -9,6 +12,7 @@ mod files;
 mod input;
 mod picture;
 mod render;
+mod sheets;
 #[cfg(test)]
 mod testing;
 mod texts;

@@ -6,3 +6,38 @@ use proptest::test_runner::{Config, RngSeed};
 pub(crate) fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(482), failure_persistence: None, ..Config::default() }
 }
+
+/// The bytes of a file under `tests/fixtures`.
+pub(crate) fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+pub(crate) fn cell(address: &str) -> crate::calc::Cell {
+    crate::calc::Cell::parse(address).unwrap()
+}
+
+/// The .xlsx file that `fill` makes of an empty workbook.
+pub(crate) fn xlsx(
+    fill: impl FnOnce(&mut rust_xlsxwriter::Workbook) -> Result<(), rust_xlsxwriter::XlsxError>,
+) -> Vec<u8> {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    fill(&mut book).unwrap();
+    book.save_to_buffer().unwrap()
+}
+
+/// A copy of a zip file with one text part changed; the change must make a difference.
+pub(crate) fn rewritten(zip: &[u8], part: &str, change: impl Fn(&str) -> String) -> Vec<u8> {
+    use std::io::{Cursor, Write};
+    let mut source = zip::ZipArchive::new(Cursor::new(zip)).unwrap();
+    let old = std::io::read_to_string(source.by_name(part).unwrap()).unwrap();
+    let new = change(&old);
+    assert!(new != old, "nothing changed in {part}");
+    let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let changed = source.index_for_name(part).unwrap();
+    for index in (0..source.len()).filter(|&index| index != changed) {
+        copy.raw_copy_file(source.by_index(index).unwrap()).unwrap();
+    }
+    copy.start_file(part, zip::write::SimpleFileOptions::default()).unwrap();
+    copy.write_all(new.as_bytes()).unwrap();
+    copy.finish().unwrap().into_inner()
+}

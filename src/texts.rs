@@ -77,6 +77,11 @@ impl Texts {
         self.0.insert(key, text);
     }
 
+    /// The same texts with these `{name}`s filled in throughout.
+    pub(crate) fn filled(self, values: &[(&str, &dyn Display)]) -> Self {
+        Self(self.0.keys().map(|key| (key.clone(), self.fill(key, values))).collect())
+    }
+
     /// The text under `key`. A missing key is our mistake: tests stop at it, users see the key.
     pub(crate) fn get<'a>(&'a self, key: &'a str) -> &'a str {
         debug_assert!(self.0.contains_key(key), "no text for {key}");

@@ -16,6 +16,10 @@ impl<T> Grid<T> {
         Self { area, items: area.cells().map(item).collect() }
     }
 
+    pub fn try_from_fn<E>(area: Area, item: impl FnMut(Cell) -> Result<T, E>) -> Result<Self, E> {
+        Ok(Self { area, items: area.cells().map(item).collect::<Result<_, E>>()? })
+    }
+
     pub fn area(&self) -> Area {
         self.area
     }

@@ -2,16 +2,26 @@
 
 mod address;
 mod colour;
+mod embedded;
+mod excelerate;
+pub(crate) mod formula;
 mod grid;
 mod libreoffice;
+mod read;
+mod rule;
 mod value;
+mod workbook;
 
 pub(crate) use address::{Area, Cell, MAX_COLS, MAX_ROWS, Range, column_letters};
 pub use colour::Rgb;
 pub(crate) use colour::{Look, Paint, Program};
+pub(crate) use embedded::{Construct, Embedded, Refusal};
 pub(crate) use grid::Grid;
 pub(crate) use libreoffice::{Book, Failure, LibreOffice, Link, Office, Script};
+pub(crate) use read::{Element, Package, parse_xml, workbook_bytes};
+pub(crate) use rule::{Rule, Test};
 pub(crate) use value::{Fault, Value};
+pub(crate) use workbook::{Content, DefinedName, Extent, Feature, Format, Sheet, Workbook};
 
 use crate::Result;
 

@@ -95,7 +95,7 @@ macro_rules! value_from {
 }
 
 value_from! {
-    f64 => |n: f64| if n.is_finite() { Self::Number(n) } else { Self::Error(Fault::Number) },
+    f64 => |n: f64| if n.is_finite() { Self::Number(n + 0.0) } else { Self::Error(Fault::Number) },
     i32 => |n| Self::Number(f64::from(n)),
     u32 => |n| Self::Number(f64::from(n)),
     usize => |n| Self::Number(n as f64),

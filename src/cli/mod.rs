@@ -1,6 +1,10 @@
 //! The command line: one file per command, each of which parses, calls the library and prints.
 
+mod build;
+mod check;
 mod completions;
+mod docs;
+mod drawing;
 mod terminal;
 
 use std::process::ExitCode;
@@ -17,6 +21,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Build(build::Args),
+    Check(check::Args),
+    Docs(docs::Args),
     Completions(completions::Args),
 }
 
@@ -30,6 +37,9 @@ enum Exit {
 
 pub fn run() -> ExitCode {
     let result = match Cli::parse().command {
+        Command::Build(args) => build::run(args),
+        Command::Check(args) => check::run(&args),
+        Command::Docs(args) => docs::run(args),
         Command::Completions(args) => completions::run(&args),
     };
     let exit = result.unwrap_or_else(|error| {

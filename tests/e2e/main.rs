@@ -1,5 +1,7 @@
 //! End-to-end tests, in one binary because linking is slow.
 
+mod workbooks;
+
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;

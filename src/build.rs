@@ -1,0 +1,136 @@
+//! Builds the workbooks, their PDFs and the contest package.
+
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use crate::calc::{Value, Workbook, workbook_bytes};
+use crate::games::chomp::Board;
+use crate::input::read_text;
+use crate::render::xlsx::to_xlsx;
+use crate::sheets::chomp::Chomp;
+use crate::sheets::{Design, designs_in};
+use crate::{Error, Language, Result, check, files, manual, write_file};
+
+/// Choices for [`build`].
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// By default each game's own: Hungarian for Chomp.
+    pub language: Option<Language>,
+    /// The spreadsheet program and version that the PDF names; by default the LibreOffice that the tests use.
+    pub app: Option<String>,
+    /// A text file with a game to type in.
+    pub moves: Option<PathBuf>,
+}
+
+/// A file that was built. The same options always give the same bytes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Artifact {
+    /// Its file name.
+    pub name: String,
+    /// Its content.
+    pub bytes: Vec<u8>,
+}
+
+/// What [`save`] does about a workbook that someone has played in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Played {
+    /// Write nothing, and say so.
+    Keep,
+    /// Write over it.
+    Overwrite,
+}
+
+/// Builds i482.xlsx, i482.pdf and i482.zip in memory.
+///
+/// # Errors
+/// When the file of moves cannot be read, or a game has no texts in the language.
+pub fn build(options: &Options) -> Result<Vec<Artifact>> {
+    let [workbook, pdf] = workbook_and_pdf(&Chomp::new(Board::I482, options.language)?, "i482", options)?;
+    let package = Artifact { name: "i482.zip".into(), bytes: zip(&[&workbook, &pdf])? };
+    Ok(vec![workbook, pdf, package])
+}
+
+fn workbook_and_pdf(design: &dyn Design, stem: &str, options: &Options) -> Result<[Artifact; 2]> {
+    let mut blueprint = design.blueprint();
+    if let Some(path) = &options.moves {
+        design
+            .parse(&read_text(path)?)
+            .and_then(|inputs| blueprint.fill(&inputs))
+            .map_err(|error| error.in_file(path))?;
+    }
+    let workbook = to_xlsx(&blueprint)?;
+    let pdf =
+        manual::of_bytes(&workbook, stem, &manual::Options { app: options.app.clone(), ..manual::Options::default() })?
+            .pdf;
+    Ok([
+        Artifact { name: format!("{stem}.xlsx"), bytes: workbook },
+        Artifact { name: format!("{stem}.pdf"), bytes: pdf },
+    ])
+}
+
+fn zip(files: &[&Artifact]) -> Result<Vec<u8>> {
+    let pack = || {
+        let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
+        // A fixed date and system keep the bytes the same everywhere.
+        let options = SimpleFileOptions::default().last_modified_time(zip::DateTime::DEFAULT).system(zip::System::Unix);
+        for file in files {
+            archive.start_file(&file.name, options)?;
+            archive.write_all(&file.bytes)?;
+        }
+        archive.finish().map(Cursor::into_inner)
+    };
+    pack().map_err(|error| Error::new(format!("cannot build the zip file: {error}")))
+}
+
+/// Writes the files into `folder` and returns their paths.
+///
+/// # Errors
+/// When one of them is open in a spreadsheet program or, with [`Played::Keep`], has been played in; nothing is written
+/// then. Also when the folder cannot be written.
+pub fn save(artifacts: &[Artifact], folder: &Path, played: Played) -> Result<Vec<PathBuf>> {
+    let paths: Vec<PathBuf> = artifacts.iter().map(|artifact| folder.join(&artifact.name)).collect();
+    for (artifact, path) in artifacts.iter().zip(&paths) {
+        files::refuse_if_open(path)?;
+        if played == Played::Keep && artifact.name.ends_with(".xlsx") && path.is_file() {
+            refuse_if_played(&workbook_bytes(path)?, &artifact.bytes).map_err(|error| error.in_file(path))?;
+        }
+    }
+    artifacts.iter().zip(&paths).try_for_each(|(artifact, path)| write_file(path, &artifact.bytes))?;
+    Ok(paths)
+}
+
+fn refuse_if_played(old: &[u8], new: &[u8]) -> Result<()> {
+    let cause = match typed_values(old) {
+        Some(typed) if typed.is_empty() || Some(&typed) == typed_values(new).as_ref() => return Ok(()),
+        Some(_) => "a game is typed into it",
+        None => "it is not a workbook that playsheet built",
+    };
+    Err(Error::new(format!("{cause}, so it was not overwritten"))
+        .mend("move it away, choose another folder with --out, or add --force"))
+}
+
+/// What a workbook of ours holds in its input ranges, beyond what it was built with.
+fn typed_values(bytes: &[u8]) -> Option<Vec<(String, Value)>> {
+    let book = Workbook::read(bytes).ok()?;
+    let mut typed = Vec::new();
+    for design in designs_in(&book).ok().filter(|designs| !designs.is_empty())? {
+        let blueprint = design.blueprint();
+        for (plan, name) in blueprint.names().filter(|(_, name)| name.input.is_some()) {
+            let range = check::locate(&book, &blueprint, &name.name).ok()?;
+            for (cell, content) in book.sheets[range.sheet].cells_in(range.area) {
+                match content {
+                    crate::calc::Content::Constant(value) if !plan.typed.contains(&(cell, value.clone())) => {
+                        typed.push((book.place(range.sheet, cell), value.clone()));
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+    Some(typed)
+}

@@ -1,0 +1,128 @@
+//! Arrays that stay small when they stand for whole columns.
+
+use super::stop::{Construct, Flow};
+use crate::calc::{Fault, Value};
+
+/// The most values that one array may store.
+const MAX_STORED: u64 = 4 << 20;
+
+/// Only the first rows are stored; the last of those repeats to the bottom.
+#[derive(Debug, Clone)]
+pub(super) struct Array {
+    pub rows: u32,
+    pub cols: u32,
+    stored_rows: u32,
+    items: Vec<Value>,
+    /// What each repetition adds, so that `ROW(A:A)` needs no million numbers. Zero unless there is one column.
+    pub step: f64,
+}
+
+impl Array {
+    pub fn single(value: Value) -> Self {
+        Self { rows: 1, cols: 1, stored_rows: 1, items: vec![value], step: 0.0 }
+    }
+
+    /// The column `first`, `first + 1`, and so on.
+    pub fn counting(first: u32, rows: u32) -> Self {
+        Self { rows, step: f64::from(rows > 1), ..Self::single(first.into()) }
+    }
+
+    pub fn build(rows: u32, cols: u32, item: impl FnMut(u32, u32) -> Flow<Value>) -> Flow<Self> {
+        Self::with_tail(rows, cols, rows, item)
+    }
+
+    /// An array whose rows from number `stored_rows` down are all alike.
+    pub fn with_tail(
+        rows: u32,
+        cols: u32,
+        stored_rows: u32,
+        mut item: impl FnMut(u32, u32) -> Flow<Value>,
+    ) -> Flow<Self> {
+        let stored_rows = stored_rows.min(rows);
+        let size = u64::from(stored_rows) * u64::from(cols);
+        if size == 0 {
+            return Err(Fault::Calc.into());
+        }
+        if size > MAX_STORED {
+            return Err(Construct::TooMuchWork.into());
+        }
+        let mut items = Vec::with_capacity(size as usize);
+        for row in 0..stored_rows {
+            for col in 0..cols {
+                items.push(item(row, col)?);
+            }
+        }
+        Ok(Self { rows, cols, stored_rows, items, step: 0.0 })
+    }
+
+    /// Combines arrays place by place. One row or column is repeated to fit; other gaps are `#N/A`.
+    pub fn combine(parts: &[&Self], mut item: impl FnMut(&[Value]) -> Flow<Value>) -> Flow<Self> {
+        let most = |measure: &dyn Fn(&Self) -> u32| parts.iter().map(|part| measure(part)).max().unwrap_or(1);
+        let (rows, cols) = (most(&|part| part.rows), most(&|part| part.cols));
+        let stored_rows =
+            most(&|part| if part.rows == rows || part.rows == 1 { part.stored_rows } else { part.rows + 1 });
+        let mut values = Vec::with_capacity(parts.len());
+        Self::with_tail(rows, cols, stored_rows, |row, col| {
+            values.clear();
+            values.extend(parts.iter().map(|part| part.stretched(row, col)));
+            item(&values)
+        })
+    }
+
+    pub fn is_single(&self) -> bool {
+        self.rows == 1 && self.cols == 1
+    }
+
+    pub fn same_size(&self, other: &Self) -> bool {
+        (self.rows, self.cols) == (other.rows, other.cols)
+    }
+
+    /// The stored values in reading order.
+    pub fn items(&self) -> &[Value] {
+        &self.items
+    }
+
+    /// The value at a place inside an array that has no step.
+    pub fn at(&self, row: u32, col: u32) -> &Value {
+        &self.items[row.min(self.stored_rows - 1) as usize * self.cols as usize + col as usize]
+    }
+
+    /// The value at any place, as an array formula over a larger area shows it.
+    pub fn stretched(&self, row: u32, col: u32) -> Value {
+        let (row, col) = (if self.rows == 1 { 0 } else { row }, if self.cols == 1 { 0 } else { col });
+        if row >= self.rows || col >= self.cols {
+            return Fault::NotAvailable.into();
+        }
+        match self.at(row, col) {
+            Value::Number(n) if row >= self.stored_rows => {
+                Value::Number(n + self.step * f64::from(row + 1 - self.stored_rows))
+            }
+            value => value.clone(),
+        }
+    }
+
+    /// The same values without a step.
+    pub fn spelled_out(&self) -> Flow<Self> {
+        Self::build(self.rows, self.cols, |row, col| Ok(self.stretched(row, col)))
+    }
+
+    /// The places that differ among arrays of one size, each with the number of places that it stands for.
+    pub fn places(parts: &[&Self]) -> impl Iterator<Item = (u32, u32, u32)> + use<> {
+        let (rows, cols) = parts.first().map_or((0, 0), |first| (first.rows, first.cols));
+        let stored_rows = parts.iter().map(|part| part.stored_rows).max().unwrap_or(0);
+        let count = move |row| if row + 1 == stored_rows { rows - row } else { 1 };
+        (0..stored_rows).flat_map(move |row| (0..cols).map(move |col| (row, col, count(row))))
+    }
+
+    /// Each stored value with the number of places that it stands for.
+    pub fn runs(&self) -> impl Iterator<Item = (&Value, u32)> {
+        let (head, tail) = self.items.split_at(self.items.len() - self.cols as usize);
+        head.iter().map(|value| (value, 1)).chain(tail.iter().map(|value| (value, self.rows - self.stored_rows + 1)))
+    }
+
+    /// The part of this size that starts at a place.
+    pub fn part(&self, (top, left): (u32, u32), rows: u32, cols: u32) -> Flow<Self> {
+        let stored_rows = self.stored_rows.saturating_sub(top).max(1);
+        Self::with_tail(rows, cols, stored_rows, |row, col| Ok(self.at(top + row, left + col).clone()))
+    }
+}

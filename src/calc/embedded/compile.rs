@@ -1,0 +1,251 @@
+//! Formula text to a tree in which sheets, names and functions are resolved. What is not covered is refused here.
+
+use std::iter::Peekable;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::array::Array;
+use super::dialect::same_letters;
+use super::functions::{self, Function};
+use super::operator::Operator;
+use super::stop::{Construct, Flow, refuse};
+use crate::calc::formula::{Formula, Kind, Reference, Token, tokens};
+use crate::calc::{Cell, Fault, Value, Workbook};
+
+/// Excel allows 64 levels of functions; brackets, signs and names count here as well.
+const MAX_NESTING: u32 = 160;
+const SIGN_POWER: u8 = 7;
+const PERCENT_POWER: u8 = 6;
+
+#[derive(Debug)]
+pub(super) enum Expr {
+    Constant(Value),
+    /// An argument left out.
+    Missing,
+    Array(Rc<Array>),
+    /// A reference as it would read in A1, on the given sheet or else the formula's own.
+    Reference(Option<usize>, Reference),
+    Name(Rc<Expr>),
+    /// Operators applied from left to right. It is flat so that a long sum needs no deep stack.
+    Chain(Box<Expr>, Vec<(Operator, Expr)>),
+    Call(&'static Function, Vec<Expr>),
+    /// `LET`: the values to bind, then the result.
+    Let(Vec<Expr>, Box<Expr>),
+    /// A name that `LET` bound, counted from the latest.
+    Local(usize),
+}
+
+/// Compiles each distinct formula once, however often it is copied.
+pub(super) struct Compiler<'a> {
+    book: &'a Workbook,
+    compiled: FxHashMap<(usize, String), Rc<Expr>>,
+    nesting: u32,
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(book: &'a Workbook) -> Self {
+        Self { book, compiled: FxHashMap::default(), nesting: 0 }
+    }
+
+    pub fn compile(&mut self, formula: &Formula, sheet: usize) -> Flow<Rc<Expr>> {
+        let key = (sheet, formula.shape());
+        if let Some(expr) = self.compiled.get(&key) {
+            return Ok(expr.clone());
+        }
+        let mut parser =
+            Parser { tokens: significant(&key.1).into_iter().peekable(), compiler: self, sheet, locals: Vec::new() };
+        let expr = Rc::new(parser.expression(0)?);
+        if let Some(extra) = parser.tokens.next() {
+            return unexpected(Some(extra));
+        }
+        self.compiled.insert(key, expr.clone());
+        Ok(expr)
+    }
+}
+
+/// The tokens without spaces, but for those that intersect two references.
+fn significant(text: &str) -> Vec<Token<'_>> {
+    let all: Vec<Token<'_>> = tokens(text).collect();
+    let refers = |token: &Token<'_>| matches!(token.kind, Kind::Reference(_) | Kind::Name);
+    let intersects = |i: usize| {
+        let (before, after) = (i.checked_sub(1).map(|i| &all[i]), all.get(i + 1));
+        before.is_some_and(|t| refers(t) || t.text == ")")
+            && after.is_some_and(|t| refers(t) || t.kind == Kind::Function)
+    };
+    let keep = |(i, token): (usize, &Token<'_>)| token.kind != Kind::Space || intersects(i);
+    let kept = all.iter().enumerate().filter(|&pair| keep(pair));
+    kept.map(|(_, &token)| if token.kind == Kind::Space { Token { text: " ", ..token } } else { token }).collect()
+}
+
+fn unexpected<T>(token: Option<Token<'_>>) -> Flow<T> {
+    match token {
+        Some(Token { text: "[", .. }) => refuse("a reference to a table or to another file"),
+        Some(token) => refuse(format!("a formula that is not understood at \"{}{}\"", token.prefix, token.text)),
+        None => refuse("a formula that ends too soon"),
+    }
+}
+
+struct Parser<'a, 'book> {
+    tokens: Peekable<std::vec::IntoIter<Token<'a>>>,
+    compiler: &'a mut Compiler<'book>,
+    sheet: usize,
+    locals: Vec<&'a str>,
+}
+
+impl<'a> Parser<'a, '_> {
+    fn take(&mut self, symbol: &str) -> bool {
+        self.tokens.next_if(|token| token.text == symbol).is_some()
+    }
+
+    fn expect(&mut self, symbol: &str) -> Flow<()> {
+        if self.take(symbol) { Ok(()) } else { unexpected(self.tokens.next()) }
+    }
+
+    /// An operand and all the operators after it that bind more tightly than `power`.
+    fn expression(&mut self, power: u8) -> Flow<Expr> {
+        if self.compiler.nesting == MAX_NESTING {
+            return refuse(format!("a formula nested more than {MAX_NESTING} deep"));
+        }
+        self.compiler.nesting += 1;
+        let expr = self.chain(power);
+        self.compiler.nesting -= 1;
+        expr
+    }
+
+    fn chain(&mut self, power: u8) -> Flow<Expr> {
+        let first = self.operand()?;
+        let mut rest = Vec::new();
+        loop {
+            if power < PERCENT_POWER && self.take("%") {
+                rest.push((Operator::Divide, Expr::Constant(100.into())));
+                continue;
+            }
+            match self.tokens.peek().and_then(|token| Operator::parse(token.text)) {
+                Some((operator, binds)) if binds > power => {
+                    self.tokens.next();
+                    rest.push((operator, self.expression(binds)?));
+                }
+                _ => return Ok(if rest.is_empty() { first } else { Expr::Chain(Box::new(first), rest) }),
+            }
+        }
+    }
+
+    fn operand(&mut self) -> Flow<Expr> {
+        let Some(token) = self.tokens.next() else { return unexpected(None) };
+        match (token.kind, token.text) {
+            (Kind::Reference(reference), _) => Ok(Expr::Reference(self.sheet_of(token)?, reference)),
+            (Kind::Name, _) => self.name(token),
+            (Kind::Function, _) => self.call(&token.function().unwrap_or_default()),
+            (_, "+") => self.expression(SIGN_POWER),
+            (_, "-") => Ok(Expr::Chain(
+                Box::new(Expr::Constant(0.into())),
+                vec![(Operator::Subtract, self.expression(SIGN_POWER)?)],
+            )),
+            (_, "{") => self.array(),
+            (_, "(") => {
+                let inner = self.expression(0)?;
+                self.expect(")").map(|()| inner)
+            }
+            // A reference whose sheet was deleted keeps its cells after the error.
+            (Kind::Error(Fault::Reference), _) => {
+                self.tokens.next_if(|next| matches!(next.kind, Kind::Reference(_) | Kind::Error(_)));
+                Ok(Expr::Constant(Fault::Reference.into()))
+            }
+            _ => literal(token).map(Expr::Constant),
+        }
+    }
+
+    fn sheet_of(&self, token: Token<'_>) -> Flow<Option<usize>> {
+        let Some(name) = token.sheet() else { return Ok(None) };
+        let missing = || refuse(format!("a reference to \"{name}\", which is no sheet of this file"));
+        self.compiler.book.sheet_index(&name).map_or_else(missing, |sheet| Ok(Some(sheet)))
+    }
+
+    fn name(&mut self, token: Token<'a>) -> Flow<Expr> {
+        if let Some(local) = self.locals.iter().rev().position(|local| same_letters(local, token.text)) {
+            return Ok(Expr::Local(local));
+        }
+        let (book, scope) = (self.compiler.book, self.sheet_of(token)?.unwrap_or(self.sheet));
+        match book.name_index(token.text, Some(scope)) {
+            Some(index) => self.compiler.compile(&book.names[index].formula, self.sheet).map(Expr::Name),
+            None if token.text.starts_with("_xl") => Err(Construct::Function(token.text.to_owned()).into()),
+            None => Ok(Expr::Constant(Fault::Name.into())),
+        }
+    }
+
+    fn call(&mut self, name: &str) -> Flow<Expr> {
+        self.expect("(")?;
+        if name == "LET" {
+            return self.bindings();
+        }
+        let function = functions::named(name).ok_or_else(|| Construct::Function(name.to_owned()))?;
+        let mut arguments = Vec::new();
+        while !self.take(")") {
+            if !arguments.is_empty() {
+                self.expect(",")?;
+            }
+            let left_out = self.tokens.peek().is_some_and(|next| matches!(next.text, "," | ")"));
+            arguments.push(if left_out { Expr::Missing } else { self.expression(0)? });
+        }
+        if !function.takes(arguments.len()) {
+            return refuse(format!("{name} with {} arguments", arguments.len()));
+        }
+        Ok(Expr::Call(function, arguments))
+    }
+
+    fn bindings(&mut self) -> Flow<Expr> {
+        let (outer, mut values) = (self.locals.len(), Vec::new());
+        while let Some(name) = self.bound_name() {
+            values.push(self.expression(0)?);
+            self.locals.push(name);
+            self.expect(",")?;
+        }
+        let result = self.expression(0)?;
+        self.locals.truncate(outer);
+        self.expect(")").map(|()| Expr::Let(values, Box::new(result)))
+    }
+
+    /// Takes `name,` if that comes next.
+    fn bound_name(&mut self) -> Option<&'a str> {
+        self.tokens.peek().filter(|token| token.kind == Kind::Name)?;
+        let mut ahead = self.tokens.clone();
+        let name = ahead.next()?.text;
+        ahead.next().filter(|token| token.text == ",")?;
+        self.tokens = ahead;
+        Some(name)
+    }
+
+    fn array(&mut self) -> Flow<Expr> {
+        let mut rows = vec![Vec::new()];
+        loop {
+            let negative = self.take("-");
+            let value = match self.tokens.next().map_or_else(|| unexpected(None), literal)? {
+                Value::Number(n) if negative => Value::Number(-n),
+                value => value,
+            };
+            rows.last_mut().into_iter().for_each(|row| row.push(value.clone()));
+            if self.take(";") {
+                rows.push(Vec::new());
+            } else if !self.take(",") {
+                break;
+            }
+        }
+        self.expect("}")?;
+        let at =
+            |cell: Cell| rows[cell.row as usize].get(cell.col as usize).cloned().unwrap_or(Fault::NotAvailable.into());
+        Ok(Expr::Array(Rc::new(Array::build(rows.len() as u32, rows[0].len() as u32, |row, col| {
+            Ok(at(Cell::new(row, col)))
+        })?)))
+    }
+}
+
+fn literal(token: Token<'_>) -> Flow<Value> {
+    match token.kind {
+        Kind::Number => token.text.parse::<f64>().map_or_else(|_| unexpected(Some(token)), |n| Ok(n.into())),
+        Kind::Text => Ok(token.literal().into()),
+        Kind::Bool(b) => Ok(b.into()),
+        Kind::Error(fault) => Ok(fault.into()),
+        _ => unexpected(Some(token)),
+    }
+}

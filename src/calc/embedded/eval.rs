@@ -1,0 +1,197 @@
+//! Evaluates one formula's tree.
+
+use std::rc::Rc;
+
+use super::array::Array;
+use super::compile::Expr;
+use super::operator::{Operator, caught};
+use super::recalc::Calculator;
+use super::stop::{Construct, Flow};
+use crate::calc::{Area, Cell, Fault, Range, Value};
+
+/// What a part of a formula gives.
+#[derive(Debug, Clone)]
+pub(super) enum Operand {
+    Value(Value),
+    Range(Range),
+    Array(Rc<Array>),
+    Missing,
+}
+
+impl<T: Into<Value>> From<T> for Operand {
+    fn from(value: T) -> Self {
+        Self::Value(value.into())
+    }
+}
+
+impl Operand {
+    pub fn of_array(array: Array) -> Self {
+        if array.is_single() { Self::Value(array.at(0, 0).clone()) } else { Self::Array(Rc::new(array)) }
+    }
+}
+
+/// What becomes of a range where one value is expected.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// The cell in the formula's own row or column is taken.
+    Single,
+    /// The same, but inside functions of ranges it is as in `Array`: Excel's colour rules work so.
+    Rule,
+    /// Every cell is taken, because a function such as `SUMPRODUCT` asks for it. Excel's `IF` does not follow.
+    Forced,
+    /// Every cell is taken.
+    Array,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Context {
+    pub sheet: usize,
+    /// The formula's cell, or all the cells of an array formula.
+    pub area: Area,
+    pub mode: Mode,
+}
+
+impl Context {
+    pub fn takes_arrays(self) -> bool {
+        matches!(self.mode, Mode::Forced | Mode::Array)
+    }
+
+    pub fn with(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+}
+
+impl Calculator<'_> {
+    /// Error values come back as results, never as stops.
+    pub fn eval(&mut self, expr: &Expr, context: Context) -> Flow<Operand> {
+        match expr {
+            Expr::Constant(value) => Ok(Operand::Value(value.clone())),
+            Expr::Missing => Ok(Operand::Missing),
+            Expr::Array(array) => Ok(Operand::Array(array.clone())),
+            Expr::Local(back) => Ok(self.locals[self.locals.len() - 1 - back].clone()),
+            Expr::Reference(sheet, reference) => {
+                let area = reference.copied(Cell::default(), context.area.first).area();
+                Ok(Operand::Range(Range::new(sheet.unwrap_or(context.sheet), area)))
+            }
+            // Excel computes a named formula as an array formula.
+            Expr::Name(named) => self.deeper(|this| {
+                this.eval(named, if this.dialect.is_calc() { context } else { context.with(Mode::Array) })
+            }),
+            Expr::Call(function, arguments) => self.deeper(|this| function.call(this, arguments, context)),
+            Expr::Chain(first, rest) => self.deeper(|this| {
+                let first = this.eval(first, context)?;
+                rest.iter().try_fold(first, |left, (operator, right)| this.operate(left, *operator, right, context))
+            }),
+            Expr::Let(values, result) => self.deeper(|this| {
+                let outer = this.locals.len();
+                let bound = values.iter().try_for_each(|value| {
+                    this.eval(value, context.with(Mode::Array)).map(|value| this.locals.push(value))
+                });
+                let result = bound.and_then(|()| this.eval(result, context));
+                this.locals.truncate(outer);
+                result
+            }),
+        }
+    }
+
+    fn deeper(&mut self, compute: impl FnOnce(&mut Self) -> Flow<Operand>) -> Flow<Operand> {
+        self.spend(4)?;
+        self.depth += 1;
+        let result = caught(|| compute(self));
+        self.depth -= 1;
+        result
+    }
+
+    fn operate(&mut self, left: Operand, operator: Operator, right: &Expr, context: Context) -> Flow<Operand> {
+        if let Operator::Span | Operator::Intersect = operator {
+            return Ok(match (left, self.eval(right, context)?) {
+                (Operand::Range(a), Operand::Range(b)) if a.sheet == b.sheet => {
+                    let area = if operator == Operator::Span {
+                        Some(a.area.span(b.area))
+                    } else {
+                        a.area.intersection(b.area)
+                    };
+                    area.map_or(Fault::Null.into(), |area| Operand::Range(Range::new(a.sheet, area)))
+                }
+                (error @ Operand::Value(Value::Error(_)), _) | (_, error @ Operand::Value(Value::Error(_))) => error,
+                _ => Fault::Value.into(),
+            });
+        }
+        match (self.contents(left, context)?, self.lifted(right, context)?) {
+            (Operand::Value(a), Operand::Value(b)) => operator.apply(self.dialect, &a, &b).map(Operand::Value),
+            (a, b) => {
+                let (a, b) = (self.stepped_array(&a)?, self.stepped_array(&b)?);
+                let clash = |a: u32, b: u32| a != b && a.min(b) > 1;
+                if clash(a.rows, b.rows) || clash(a.cols, b.cols) {
+                    return Err(Construct::Disputed("arithmetic on ranges of different sizes").into());
+                }
+                let result = operator.apply_to_arrays(self.dialect, &a, &b)?;
+                self.made(result)
+            }
+        }
+    }
+
+    /// Counts the work that went into a new array.
+    pub fn made(&mut self, array: Array) -> Flow<Operand> {
+        self.spend(array.items().len() as u64).map(|()| Operand::of_array(array))
+    }
+
+    /// Evaluates to a value or an array.
+    pub fn lifted(&mut self, expr: &Expr, context: Context) -> Flow<Operand> {
+        // A bare reference counts too, or a column of `=A1`, `=A2`, … would nest without limit.
+        self.depth += 1;
+        let result = self.eval(expr, context).and_then(|operand| self.contents(operand, context));
+        self.depth -= 1;
+        result
+    }
+
+    /// Replaces a reference by the value or array that it stands for where one value is expected.
+    pub fn contents(&mut self, operand: Operand, context: Context) -> Flow<Operand> {
+        match operand {
+            Operand::Range(range) if range.area.size() > 1 && context.takes_arrays() => {
+                self.range(range).map(Operand::Array)
+            }
+            Operand::Range(range) => match in_line_with(range.area, context.area.first) {
+                Some(cell) => self.cell(range.sheet, cell).map(Operand::Value),
+                None => Ok(Fault::Value.into()),
+            },
+            Operand::Array(array) if array.is_single() => Ok(Operand::Value(array.at(0, 0).clone())),
+            Operand::Missing => Ok(Operand::Value(Value::Blank)),
+            other => Ok(other),
+        }
+    }
+
+    /// Evaluates to one value; of an array, the first.
+    pub fn single(&mut self, expr: &Expr, context: Context) -> Flow<Value> {
+        match self.lifted(expr, context)? {
+            Operand::Value(value) => Ok(value),
+            other => Ok(self.stepped_array(&other)?.at(0, 0).clone()),
+        }
+    }
+
+    /// All the values of an operand. The array may have a step.
+    pub fn stepped_array(&mut self, operand: &Operand) -> Flow<Rc<Array>> {
+        match operand {
+            Operand::Array(array) => Ok(array.clone()),
+            Operand::Range(range) => self.range(*range),
+            Operand::Value(value) => Ok(Rc::new(Array::single(value.clone()))),
+            Operand::Missing => Ok(Rc::new(Array::single(Value::Blank))),
+        }
+    }
+
+    /// All the values of an operand, as an array without a step.
+    pub fn array(&mut self, operand: &Operand) -> Flow<Rc<Array>> {
+        let array = self.stepped_array(operand)?;
+        let array = if array.step == 0.0 { array } else { Rc::new(array.spelled_out()?) };
+        self.spend(array.items().len() as u64).map(|()| array)
+    }
+}
+
+/// The cell of `area` in the row or column of `own`: implicit intersection.
+fn in_line_with(area: Area, own: Cell) -> Option<Cell> {
+    let cell = Cell::new(
+        if area.rows() == 1 { area.first.row } else { own.row },
+        if area.cols() == 1 { area.first.col } else { own.col },
+    );
+    area.contains(cell).then_some(cell)
+}

@@ -1,0 +1,106 @@
+//! Choices and truth values.
+
+use super::{Call, Function, eager, lazy};
+use crate::calc::embedded::array::Array;
+use crate::calc::embedded::compile::Expr;
+use crate::calc::embedded::dialect::{number, truth};
+use crate::calc::embedded::eval::{Context, Mode, Operand};
+use crate::calc::embedded::operator::caught;
+use crate::calc::embedded::recalc::Calculator;
+use crate::calc::embedded::stop::{Construct, Flow};
+use crate::calc::{Fault, Value};
+
+pub(super) const ALL: &[Function] = &[
+    lazy("IF", "VVv", |calculator, arguments, context| {
+        branch(calculator, arguments, context, |test| Ok(if truth(test)? { 1 } else { 2 }))
+    }),
+    lazy("CHOOSE", "V*V", |calculator, arguments, context| {
+        branch(calculator, arguments, context, |index| {
+            Some(number(index)? as usize).filter(|&i| i > 0 && i < arguments.len()).ok_or(Fault::Value.into())
+        })
+    }),
+    lazy("IFERROR", "VV", |calculator, arguments, context| {
+        branch(calculator, arguments, context, |value| Ok(matches!(value, Value::Error(_)).into()))
+    }),
+    lazy("IFNA", "VV", |calculator, arguments, context| {
+        branch(calculator, arguments, context, |value| Ok((*value == Value::Error(Fault::NotAvailable)).into()))
+    }),
+    eager("IFS", "*VV", ifs),
+    eager("SWITCH", "V*VV", switch),
+    eager("AND", "*R", |call| tally(call).map(|(_, falses)| (falses == 0).into())),
+    eager("OR", "*R", |call| tally(call).map(|(trues, _)| (trues > 0).into())),
+    eager("XOR", "*R", |call| tally(call).map(|(trues, _)| (trues % 2 == 1).into())),
+    eager("NOT", "V", |call| Ok((!truth(call.value(0))?).into())),
+    eager("TRUE", "", |_| Ok(true.into())),
+    eager("FALSE", "", |_| Ok(false.into())),
+];
+
+/// Gives the argument whose number `choose` makes of the first. One that is not there is false.
+fn branch(
+    calculator: &mut Calculator<'_>,
+    arguments: &[Expr],
+    context: Context,
+    choose: impl Fn(&Value) -> Flow<usize>,
+) -> Flow<Operand> {
+    let first = calculator.lifted(&arguments[0], context)?;
+    if let Operand::Value(value) = &first {
+        return match choose(value).map(|index| (index, arguments.get(index)))? {
+            (0, _) => Ok(first),
+            (_, None) => Ok(false.into()),
+            (_, Some(Expr::Missing)) => Ok(0.into()),
+            (_, Some(chosen)) => calculator.eval(chosen, context),
+        };
+    }
+    if context.mode == Mode::Forced {
+        return Err(Construct::Disputed("a choice over a whole range outside an array formula").into());
+    }
+    let mut parts = vec![calculator.array(&first)?];
+    for argument in &arguments[1..] {
+        let operand = calculator.lifted(argument, context)?;
+        parts.push(calculator.stepped_array(&operand)?);
+    }
+    let steady = parts.iter().all(|part| part.cols == 1 && (part.rows == parts[0].rows || part.rows == 1));
+    if !steady {
+        parts = parts.into_iter().map(|part| calculator.array(&Operand::Array(part))).collect::<Flow<_>>()?;
+    }
+    let parts: Vec<&Array> = parts.iter().map(|part| &**part).collect();
+    // In an array, LibreOffice leaves empty what has no branch.
+    let no_branch = if calculator.dialect.is_calc() { Value::Blank } else { false.into() };
+    let mut result =
+        Array::combine(&parts, |values| caught(|| Ok(values.get(choose(&values[0])?).unwrap_or(&no_branch).clone())))?;
+    let chosen_in_tail = parts[0].items().last().and_then(|last| parts.get(choose(last).ok()?));
+    result.step = chosen_in_tail.map_or(0.0, |part| part.step);
+    calculator.made(result)
+}
+
+fn ifs(call: &mut Call<'_, '_>) -> Flow<Operand> {
+    for test in (0..call.operands.len() - 1).step_by(2) {
+        if truth(call.value(test))? {
+            return Ok(call.value(test + 1).clone().into());
+        }
+    }
+    Ok(Fault::NotAvailable.into())
+}
+
+fn switch(call: &mut Call<'_, '_>) -> Flow<Operand> {
+    let count = call.operands.len();
+    let dialect = crate::calc::embedded::dialect::Dialect { case_sensitive: false, ..call.dialect() };
+    for case in (1..count - 1).step_by(2) {
+        if dialect.equal(call.value(0), call.value(case))? {
+            return Ok(call.value(case + 1).clone().into());
+        }
+    }
+    Ok(if count.is_multiple_of(2) { call.value(count - 1).clone().into() } else { Fault::NotAvailable.into() })
+}
+
+/// How many true and false values there are; texts and blanks in ranges are neither.
+fn tally(call: &mut Call<'_, '_>) -> Flow<(u64, u64)> {
+    let (mut trues, mut falses) = (0, 0);
+    call.visit(0, |value, count, direct| {
+        if direct || !matches!(value, Value::Blank | Value::Text(_)) {
+            *if truth(value)? { &mut trues } else { &mut falses } += u64::from(count);
+        }
+        Ok(())
+    })?;
+    if trues + falses == 0 { Err(Fault::Value.into()) } else { Ok((trues, falses)) }
+}

@@ -1,0 +1,171 @@
+//! Functions of single values. Most are excelerate's, called on arguments that are already converted.
+
+use super::{Call, Function, eager};
+
+use crate::calc::embedded::dialect::{is_hollow, order_numbers};
+use crate::calc::embedded::eval::Operand;
+use crate::calc::embedded::operator::{MAX_TEXT, bounded, divide};
+
+use crate::calc::embedded::stop::{Flow, refuse};
+use crate::calc::{Fault, Value, excelerate};
+
+pub(super) const ALL: &[Function] =
+    &[
+        eager("ISBLANK", "V", |call| Ok((*call.value(0) == Value::Blank).into())),
+        eager("ISNUMBER", "V", |call| {
+            Ok((call.dialect().as_number(call.value(0)).is_some() && !is_hollow(call.value(0))).into())
+        }),
+        eager("ISTEXT", "V", |call| Ok(matches!(call.value(0), Value::Text(_)).into())),
+        eager("ISNONTEXT", "V", |call| Ok((!matches!(call.value(0), Value::Text(_))).into())),
+        eager("ISERROR", "V", |call| Ok(matches!(call.value(0), Value::Error(_)).into())),
+        eager("ISERR", "V", |call| {
+            Ok(matches!(call.value(0), Value::Error(fault) if *fault != Fault::NotAvailable).into())
+        }),
+        eager("ISNA", "V", |call| Ok((*call.value(0) == Value::Error(Fault::NotAvailable)).into())),
+        eager("ISEVEN", "N", |call| is_even(call).map(Operand::from)),
+        eager("ISODD", "N", |call| is_even(call).map(|even| (!even).into())),
+        eager("NA", "", |_| Ok(Fault::NotAvailable.into())),
+        eager("N", "S", |call| {
+            if let Value::Text(_) = call.value(0) { Ok(0.into()) } else { call.number(0).map(Operand::from) }
+        }),
+        eager("T", "S", |call| {
+            Ok(if let value @ (Value::Text(_) | Value::Error(_)) = call.value(0) {
+                value.clone().into()
+            } else {
+                "".into()
+            })
+        }),
+        eager("VALUE", "N", |call| call.number(0).map(Operand::from)),
+        eager("ABS", "N", |call| Ok(call.number(0)?.abs().into())),
+        eager("INT", "N", |call| Ok(floor(call.number(0)?).into())),
+        eager("MOD", "NN", modulo),
+        eager("POWER", "NN", |call| Ok(call.number(0)?.powf(call.number(1)?).into())),
+        eager("CONCATENATE", "*T", |call| {
+            Ok(bounded((0..call.operands.len()).map(|i| call.text(i)).collect::<Flow<Vec<_>>>()?.concat()).into())
+        }),
+        eager("REPT", "TN", repeat),
+        eager("SUBSTITUTE", "TTTn", substitute),
+        eager("SEARCH", "TTn", search),
+        eager("TEXT", "VT", text),
+        eager("CHAR", "N", |call| if call.number(0)? > 127.0 { refuse("CHAR beyond ASCII") } else { library(call) }),
+        eager("CODE", "T", |call| {
+            if call.text(0)?.starts_with(|c: char| c.is_ascii()) { library(call) } else { refuse("CODE beyond ASCII") }
+        }),
+        eager("BASE", "NNn", library),
+        eager("BIN2DEC", "T", library),
+        eager("BITAND", "NN", library),
+        eager("BITLSHIFT", "NN", library),
+        eager("BITOR", "NN", library),
+        eager("BITRSHIFT", "NN", library),
+        eager("BITXOR", "NN", library),
+        eager("CEILING", "NN", library),
+        eager("DEC2BIN", "Nn", |call| {
+            if (-512..512).contains(&call.whole(0)?) { library(call) } else { Ok(Fault::Number.into()) }
+        }),
+        eager("DECIMAL", "TN", library),
+        eager("DELTA", "Nn", library),
+        eager("EVEN", "N", library),
+        eager("EXACT", "TT", library),
+        eager("EXP", "N", library),
+        eager("FIND", "TTn", find),
+        eager("FLOOR", "NN", library),
+        eager("GESTEP", "Nn", library),
+        eager("LEFT", "Tn", library),
+        eager("LEN", "T", library),
+        eager("LN", "N", library),
+        eager("LOG", "Nn", library),
+        eager("LOG10", "N", library),
+        eager("LOWER", "T", library),
+        eager("MID", "TNN", library),
+        eager("ODD", "N", library),
+        eager("QUOTIENT", "NN", library),
+        eager("REPLACE", "TNNT", library),
+        eager("RIGHT", "Tn", library),
+        eager("ROUND", "Nn", |call| round(call, f64::round)),
+        eager("ROUNDDOWN", "Nn", |call| round(call, f64::floor)),
+        eager("ROUNDUP", "Nn", |call| round(call, f64::ceil)),
+        eager("SIGN", "N", library),
+        eager("SQRT", "N", library),
+        eager("TRIM", "T", library),
+        eager("TRUNC", "Nn", |call| round(call, f64::floor)),
+        eager("UNICHAR", "N", library),
+        eager("UNICODE", "T", library),
+        eager("UPPER", "T", library),
+    ];
+
+fn library(call: &mut Call<'_, '_>) -> Flow<Operand> {
+    let convert = |(index, kind)| {
+        if kind == b't' { call.text(index).map(Value::Text) } else { call.number(index).map(Value::Number) }
+    };
+    let arguments = (0..call.operands.len()).zip(call.function.kinds()).map(convert).collect::<Flow<Vec<_>>>()?;
+    let length =
+        arguments.iter().map(|value| if let Value::Text(text) = value { text.len() } else { 0 }).sum::<usize>();
+    call.calculator.spend(20 + length as u64 / 8)?;
+    Ok(excelerate::call(call.function.name, arguments).into())
+}
+
+fn is_even(call: &Call<'_, '_>) -> Flow<bool> {
+    if call.dialect().is_calc() && *call.value(0) == Value::Blank {
+        Err(Fault::Value.into())
+    } else {
+        Ok(call.whole(0)? % 2 == 0)
+    }
+}
+
+fn floor(n: f64) -> f64 {
+    if order_numbers(n, n.round()).is_eq() { n.round() } else { n.floor() }
+}
+
+/// Rounds the number as it is written in decimals: the nearest binary fraction to 1.255 is a little less.
+fn round(call: &Call<'_, '_>, to_whole: fn(f64) -> f64) -> Flow<Operand> {
+    let (n, scale) = (call.number(0)?, 10f64.powi(call.whole(1)?.clamp(-30, 30) as i32));
+    let scaled = n.abs() * scale;
+    let half = (scaled * 2.0).round() / 2.0;
+    Ok((to_whole(if order_numbers(scaled, half).is_eq() { half } else { scaled }) / scale).copysign(n).into())
+}
+
+fn modulo(call: &mut Call<'_, '_>) -> Flow<Operand> {
+    let (n, divisor) = (call.number(0)?, call.number(1)?);
+    let quotient = divide(n, divisor)?;
+    if quotient.abs() >= 1.1259e12 {
+        return refuse("MOD of a number too large for some programs");
+    }
+    Ok((n - divisor * if n.fract() == 0.0 && divisor.fract() == 0.0 { quotient.floor() } else { floor(quotient) })
+        .into())
+}
+
+fn repeat(call: &mut Call<'_, '_>) -> Flow<Operand> {
+    let text = call.text(0)?;
+    let times =
+        usize::try_from(call.whole(1)?).ok().filter(|times| times.saturating_mul(text.chars().count()) <= MAX_TEXT);
+    Ok(text.repeat(times.ok_or(Fault::Value)?).into())
+}
+
+fn substitute(call: &mut Call<'_, '_>) -> Flow<Operand> {
+    let (text, old, new) = (call.text(0)?, call.text(1)?, call.text(2)?);
+    let grows_by = if call.has(3) || old.is_empty() { 0 } else { text.matches(&*old).count() * new.chars().count() };
+    if grows_by > MAX_TEXT { Ok(Fault::Value.into()) } else { library(call) }
+}
+
+/// Excel finds an empty text everywhere, LibreOffice nowhere.
+fn find(call: &mut Call<'_, '_>) -> Flow<Operand> {
+    if call.dialect().is_calc() && call.text(0)?.is_empty() { Ok(Fault::Value.into()) } else { library(call) }
+}
+
+fn search(call: &mut Call<'_, '_>) -> Flow<Operand> {
+    // This refuses a pattern that the workbook's settings would read otherwise.
+    call.dialect().matches(&call.text(0)?, "")?;
+    find(call)
+}
+
+/// Other formats than rows of zeros are spelled differently in each language.
+fn text(call: &mut Call<'_, '_>) -> Flow<Operand> {
+    let format = call.text(1)?;
+    if format.is_empty() || format.contains(|c| c != '0') {
+        return refuse(format!("TEXT with the format \"{format}\""));
+    }
+    match call.value(0) {
+        Value::Text(text) if call.number(0).is_err() => Ok(Value::Text(text.clone()).into()),
+        _ => Ok(excelerate::call("TEXT", vec![call.number(0)?.into(), Value::Text(format)]).into()),
+    }
+}

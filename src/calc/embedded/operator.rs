@@ -1,0 +1,124 @@
+//! The operators between two values or two arrays.
+
+use super::array::Array;
+use super::dialect::{Dialect, number, order_numbers};
+use super::stop::{Flow, Stop};
+use crate::calc::{Fault, Value};
+
+/// The longest text that a formula may give, in characters.
+pub(super) const MAX_TEXT: usize = 32_767;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Operator {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Join,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+    /// A space between two references.
+    Intersect,
+    /// A colon between two references.
+    Span,
+}
+
+impl Operator {
+    /// The operator with this symbol, and how tightly it binds.
+    pub fn parse(symbol: &str) -> Option<(Self, u8)> {
+        Some(match symbol {
+            "=" => (Self::Equal, 1),
+            "<>" => (Self::Unequal, 1),
+            "<" => (Self::Less, 1),
+            "<=" => (Self::AtMost, 1),
+            ">" => (Self::Greater, 1),
+            ">=" => (Self::AtLeast, 1),
+            "&" => (Self::Join, 2),
+            "+" => (Self::Add, 3),
+            "-" => (Self::Subtract, 3),
+            "*" => (Self::Multiply, 4),
+            "/" => (Self::Divide, 4),
+            "^" => (Self::Power, 5),
+            " " => (Self::Intersect, 8),
+            ":" => (Self::Span, 9),
+            _ => return None,
+        })
+    }
+
+    pub fn apply(self, dialect: Dialect, a: &Value, b: &Value) -> Flow<Value> {
+        caught(|| {
+            Ok(match self {
+                Self::Equal => dialect.equal(a, b)?.into(),
+                Self::Unequal => (!dialect.equal(a, b)?).into(),
+                Self::Less => dialect.order(a, b)?.is_lt().into(),
+                Self::AtMost => dialect.order(a, b)?.is_le().into(),
+                Self::Greater => dialect.order(a, b)?.is_gt().into(),
+                Self::AtLeast => dialect.order(a, b)?.is_ge().into(),
+                Self::Join => bounded([dialect.text(a)?, dialect.text(b)?].concat()),
+                Self::Add => sum(number(a)?, number(b)?).into(),
+                Self::Subtract => sum(number(a)?, -number(b)?).into(),
+                Self::Multiply => (number(a)? * number(b)?).into(),
+                Self::Divide => divide(number(a)?, number(b)?)?.into(),
+                Self::Power => number(a)?.powf(number(b)?).into(),
+                Self::Intersect | Self::Span => Fault::Value.into(),
+            })
+        })
+    }
+
+    pub fn apply_to_arrays(self, dialect: Dialect, a: &Array, b: &Array) -> Flow<Array> {
+        let combine = |a, b| Array::combine(&[a, b], |values| self.apply(dialect, &values[0], &values[1]));
+        match self.step_of_result(a, b) {
+            Some(step) => combine(a, b).map(|mut result| {
+                result.step = step;
+                result
+            }),
+            None => combine(&a.spelled_out()?, &b.spelled_out()?),
+        }
+    }
+
+    /// The step of the result's repeated row, if it has a steady one.
+    fn step_of_result(self, a: &Array, b: &Array) -> Option<f64> {
+        if a.step == 0.0 && b.step == 0.0 {
+            return Some(0.0);
+        }
+        if a.cols != 1 || b.cols != 1 || (a.rows != b.rows && a.rows.min(b.rows) != 1) {
+            return None;
+        }
+        // Only whole numbers add up exactly.
+        let last = |array: &Array| number(array.items().last()?).ok().filter(|n| n.fract() == 0.0 && n.abs() < 1e9);
+        let (x, y) = (last(a)?, last(b)?);
+        match self {
+            Self::Add => Some(a.step + b.step),
+            Self::Subtract => Some(a.step - b.step),
+            Self::Multiply if a.step == 0.0 || b.step == 0.0 => Some(a.step * y + b.step * x),
+            Self::Divide if b.step == 0.0 && y == 0.0 => Some(0.0),
+            _ => None,
+        }
+    }
+}
+
+/// Turns an error value that stopped `compute` into its result.
+pub(super) fn caught<T: From<Value>>(compute: impl FnOnce() -> Flow<T>) -> Flow<T> {
+    match compute() {
+        Err(Stop::Fault(fault)) => Ok(Value::Error(fault).into()),
+        other => other,
+    }
+}
+
+pub(super) fn bounded(text: String) -> Value {
+    if text.len() > MAX_TEXT && text.chars().count() > MAX_TEXT { Fault::Value.into() } else { text.into() }
+}
+
+pub(super) fn divide(a: f64, b: f64) -> Flow<f64> {
+    if b == 0.0 { Err(Fault::DivisionByZero.into()) } else { Ok(a / b) }
+}
+
+/// Spreadsheets give zero where only a rounding error would be left.
+fn sum(a: f64, b: f64) -> f64 {
+    if order_numbers(a, -b).is_eq() { 0.0 } else { a + b }
+}

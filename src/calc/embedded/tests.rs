@@ -1,0 +1,195 @@
+use rust_xlsxwriter::Formula as Written;
+
+use super::*;
+use crate::calc::formula::{Formula, Kind, tokens};
+use crate::calc::{Area, Content, Extent, LibreOffice, Office, Sheet};
+use crate::testing::{cell, fixture, xlsx};
+
+struct Case {
+    formula: &'static str,
+    is_array: bool,
+    in_calc: &'static str,
+    in_excel: &'static str,
+    refused_for_calc: bool,
+}
+
+fn cases() -> Vec<Case> {
+    let lines =
+        include_str!("../../../tests/fixtures/formulas/cases.tsv").lines().filter(|line| !line.starts_with('#'));
+    let case = |line: &'static str| {
+        let fields: Vec<_> = line.split('\t').collect();
+        let inner = fields[0].strip_prefix('{').and_then(|formula| formula.strip_suffix('}'));
+        let in_excel = fields.get(2).unwrap_or(&fields[1]);
+        Case {
+            formula: inner.unwrap_or(fields[0]),
+            is_array: inner.is_some(),
+            in_calc: fields[1],
+            in_excel,
+            refused_for_calc: fields.len() > 3,
+        }
+    };
+    lines.map(case).collect()
+}
+
+/// Far enough down that no range of sheet D is in line with a formula.
+const FIRST_ROW: u32 = 20;
+
+fn workbook_of(cases: &[&Case]) -> Vec<u8> {
+    xlsx(|book| {
+        let sheet = book.add_worksheet().set_name("T")?;
+        for (row, case) in (FIRST_ROW..).zip(cases) {
+            let formula = Written::new(case.formula);
+            if case.is_array {
+                sheet.write_array_formula(row, 0, row, 0, formula)?
+            } else {
+                sheet.write_formula(row, 0, formula)?
+            };
+        }
+        let data = book.add_worksheet().set_name("D")?;
+        data.write_column(0, 0, [1, 2, 3, 6, 5])?.write_column(0, 1, [5, 2, 4, 1, 7])?.write_column(
+            0,
+            2,
+            ["sárga", "3"],
+        )?;
+        data.write_formula(2, 2, "\"\"")?.write(3, 2, true)?.write(1, 4, 7)?;
+        for (row, formula) in [(0, "A9"), (2, "IF(1,A9)"), (3, "INDEX(A:A,9)"), (4, "VLOOKUP(7,E2:F2,2,0)")] {
+            data.write_formula(row, 4, formula)?;
+        }
+        Ok(())
+    })
+}
+
+fn expected(text: &str) -> Value {
+    let token = tokens(text).next().unwrap();
+    match token.kind {
+        Kind::Text => token.literal().into(),
+        Kind::Bool(b) => b.into(),
+        Kind::Error(fault) => fault.into(),
+        _ => text.parse::<f64>().unwrap().into(),
+    }
+}
+
+fn value(book: &Workbook, sheet: usize, cell: Cell) -> Result<Value> {
+    Ok(Embedded::open(book)?.values(Range::new(sheet, cell))?[cell].clone())
+}
+
+#[test]
+fn every_case_gives_its_value_or_is_refused_as_listed() {
+    let mut wrong = Vec::new();
+    for case in cases() {
+        let mut book = Workbook::read(&workbook_of(&[&case])).unwrap();
+        for (program, wanted) in [
+            (Program::Excel, case.in_excel),
+            (Program::LibreOffice, if case.refused_for_calc { "refused" } else { case.in_calc }),
+        ] {
+            book.program = program;
+            match (value(&book, 0, Cell::new(FIRST_ROW, 0)), wanted) {
+                (_, "-") | (Err(_), "refused") => {}
+                (Ok(found), _) if wanted != "refused" && found.agrees_with(&expected(wanted)) => {}
+                (found, _) => wrong.push(format!("{} in {program:?}: {found:?}, not {wanted}", case.formula)),
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+#[ignore = "needs LibreOffice"]
+fn libreoffice_gives_the_listed_values() {
+    let cases = cases();
+    let cases: Vec<&Case> = cases.iter().filter(|case| case.in_calc != "-").collect();
+    let office = LibreOffice::find().unwrap();
+    let mut engine = office.open(&workbook_of(&cases), "xlsx", Program::LibreOffice).unwrap();
+    let values = engine.values(Range::new(0, Area::sized(Cell::new(FIRST_ROW, 0), cases.len() as u32, 1))).unwrap();
+    let wrong: Vec<_> = cases
+        .iter()
+        .zip(values.iter())
+        .filter(|(case, (_, found))| !found.agrees_with(&expected(case.in_calc)))
+        .collect();
+    assert!(wrong.is_empty(), "{:?}", wrong.iter().map(|(case, (_, found))| (case.formula, found)).collect::<Vec<_>>());
+}
+
+#[test]
+fn no_function_is_trusted_without_a_case() {
+    let mut tested = Workbook::read(&fixture("formulas/idioms.xlsx")).unwrap().functions();
+    tested.extend(cases().iter().flat_map(|case| tokens(case.formula).filter_map(|token| token.function())));
+    let untested: Vec<_> =
+        functions::all().map(|function| function.name).filter(|&name| !tested.contains(name)).collect();
+    assert_eq!(untested, [""; 0]);
+}
+
+#[test]
+fn pupils_idioms_give_the_values_that_libreoffice_saved() {
+    for name in ["formulas/idioms.xlsx", "formulas/idioms.ods"] {
+        let book = Workbook::read(&fixture(name)).unwrap();
+        let mut engine = Embedded::open(&book).unwrap();
+        let sheet = &book.sheets[1];
+        assert_eq!(sheet.formulas().count(), 106);
+        for (cell, formula, _) in sheet.formulas() {
+            let (found, saved) = (
+                engine.values(Range::new(1, cell)).map(|grid| grid[cell].clone()),
+                sheet.cells[&cell].saved().unwrap(),
+            );
+            assert!(
+                found.as_ref().is_ok_and(|found| found.agrees_with(saved)),
+                "{name} {}: {found:?}, not {saved:?}",
+                formula.text
+            );
+        }
+    }
+}
+
+fn book_of(formulas: impl IntoIterator<Item = (Cell, String, Extent)>) -> Workbook {
+    let mut sheet = Sheet::named("S");
+    let content = |(cell, text, extent): (Cell, String, _)| {
+        (cell, Content::Formula { formula: Formula::new(&text, cell), extent, saved: None })
+    };
+    sheet.cells.extend(formulas.into_iter().map(content));
+    Workbook { sheets: vec![sheet], ..Workbook::default() }
+}
+
+fn single(at: &str, text: &str) -> (Cell, String, Extent) {
+    (cell(at), text.to_owned(), Extent::Single)
+}
+
+#[test]
+fn a_long_chain_of_cells_needs_no_deep_stack() {
+    for step in ["", "+1"] {
+        let book = book_of((1..30_000).map(|row| (Cell::new(row, 0), format!("A{row}{step}"), Extent::Single)));
+        assert_eq!(value(&book, 0, cell("A30000")).unwrap(), if step.is_empty() { 0 } else { 29_999 }.into());
+    }
+}
+
+#[test]
+fn what_cannot_be_computed_is_refused_with_its_place() {
+    let long_circle = (0..500).map(|row| (Cell::new(row, 0), format!("A{}+1", (row + 1) % 500 + 1), Extent::Single));
+    for (book, cause) in [
+        (book_of([single("A1", "B1"), single("B1", "A1+1")]), "S!A1 has a circular reference"),
+        (book_of(long_circle), "a circular reference"),
+        (book_of([single("A1", &format!("{}1{}", "(".repeat(3000), ")".repeat(3000)))]), "S!A1 has a formula nested"),
+        (book_of([single("A1", "DGET(B1:C4,1,D1:D2)")]), "S!A1 has the function DGET"),
+        (book_of([single("A1", "[1]Lap!A1")]), "another file"),
+        (book_of([single("A1", "SUMPRODUCT(ROW(B:B)*COLUMN(2:2))")]), "more computing"),
+    ] {
+        let error = value(&book, 0, cell("A1")).unwrap_err();
+        assert!(error.cause().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn a_spill_grows_and_shrinks_with_its_input() {
+    let spill = |at: &str, text: &str| (cell(at), text.to_owned(), Extent::Spill(cell(at).into()));
+    let book = book_of([
+        spill("B1", "C1:C5*2"),
+        spill("C1", "_xlfn.SEQUENCE(A1)"),
+        spill("D1", "SUM(_xlfn.ANCHORARRAY(C1),B1:B9)"),
+    ]);
+    let mut engine = Embedded::open(&book).unwrap();
+    for (count, sum) in [(4, 30), (2, 9)] {
+        engine.enter(0, cell("A1"), count.into());
+        assert_eq!(engine.values(Range::new(0, cell("D1"))).unwrap()[cell("D1")], sum.into());
+    }
+    engine.enter(0, cell("C3"), "in the way".into());
+    engine.enter(0, cell("A1"), 3.into());
+    assert!(engine.values(Range::new(0, cell("D1"))).is_err());
+}

@@ -1,0 +1,119 @@
+//! References as they are written, dollars and all.
+
+use std::fmt;
+
+use crate::calc::address::{parse_column, parse_row};
+use crate::calc::{Area, Cell, MAX_COLS, MAX_ROWS, column_letters};
+
+/// A row or a column in a reference.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Line {
+    index: u32,
+    fixed: bool,
+}
+
+impl Line {
+    /// References wrap round the sheet's edge, which is how defined names point up and to the left.
+    fn copied(self, from: u32, to: u32, count: u32) -> Self {
+        if self.fixed { self } else { Self { index: (self.index + count + to - from) % count, ..self } }
+    }
+
+    fn dollar(self) -> &'static str {
+        if self.fixed { "$" } else { "" }
+    }
+
+    /// Reads an optional dollar and a run of `kind` from the front of `text`.
+    fn take(text: &mut &str, kind: fn(&u8) -> bool, parse: fn(&str) -> Option<u32>) -> Option<Self> {
+        let bare = text.strip_prefix('$').unwrap_or(text);
+        let (run, rest) = bare.split_at(bare.bytes().take_while(kind).count());
+        let line = Self { index: parse(run)?, fixed: bare.len() < text.len() };
+        *text = rest;
+        Some(line)
+    }
+}
+
+/// One side of the colon: `B7`, or only `B` or `7`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Corner {
+    col: Option<Line>,
+    row: Option<Line>,
+}
+
+impl Corner {
+    fn take(text: &mut &str) -> Self {
+        let col = Line::take(text, u8::is_ascii_alphabetic, parse_column);
+        Self { col, row: Line::take(text, u8::is_ascii_digit, parse_row) }
+    }
+
+    fn parts(self) -> (bool, bool) {
+        (self.col.is_some(), self.row.is_some())
+    }
+
+    fn copied(self, from: Cell, to: Cell) -> Self {
+        Self {
+            col: self.col.map(|col| col.copied(from.col, to.col, MAX_COLS)),
+            row: self.row.map(|row| row.copied(from.row, to.row, MAX_ROWS)),
+        }
+    }
+
+    fn cell_or(self, edge: Cell) -> Cell {
+        Cell::new(self.row.map_or(edge.row, |row| row.index), self.col.map_or(edge.col, |col| col.index))
+    }
+}
+
+impl fmt::Display for Corner {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(col) = self.col {
+            write!(f, "{}{}", col.dollar(), column_letters(col.index))?;
+        }
+        self.row.map_or(Ok(()), |row| write!(f, "{}{}", row.dollar(), row.index + 1))
+    }
+}
+
+/// `$B7`, `A1:B$2`, `A:A` or `1:3`, without its sheet.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Reference {
+    first: Corner,
+    last: Option<Corner>,
+}
+
+impl Reference {
+    /// The reference that `text` starts with, and its length.
+    pub(super) fn starting(text: &str) -> Option<(Self, usize)> {
+        let ends = |rest: &str| !rest.starts_with(|c| super::token::is_word(c) || c == '(' || c == '!');
+        let mut rest = text;
+        let first = Corner::take(&mut rest);
+        if let Some(mut after) = rest.strip_prefix(':') {
+            let last = Corner::take(&mut after);
+            if last.parts() == first.parts() && first.parts() != (false, false) && ends(after) {
+                return Some((Self { first, last: Some(last) }, text.len() - after.len()));
+            }
+        }
+        (first.parts() == (true, true) && ends(rest)).then(|| (Self { first, last: None }, text.len() - rest.len()))
+    }
+
+    /// What it becomes when its formula is copied from one cell to another.
+    pub fn copied(self, from: Cell, to: Cell) -> Self {
+        Self { first: self.first.copied(from, to), last: self.last.map(|last| last.copied(from, to)) }
+    }
+
+    /// `A:A` for `A$1:A$1048576` and for the `A$1:A$65536` of an .xls file; any other reference as it is.
+    pub(super) fn abridged(self) -> Self {
+        let Area { first, last } = self.area();
+        let is_column = first.row == 0 && matches!(last.row + 1, 65_536 | MAX_ROWS);
+        let bare = |corner| Corner { row: None, ..corner };
+        if is_column { Self { first: bare(self.first), last: self.last.map(bare) } } else { self }
+    }
+
+    pub fn area(self) -> Area {
+        let last = self.last.unwrap_or(self.first);
+        Area::new(self.first.cell_or(Cell::default()), last.cell_or(Cell::new(MAX_ROWS - 1, MAX_COLS - 1)))
+    }
+}
+
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.first)?;
+        self.last.map_or(Ok(()), |last| write!(f, ":{last}"))
+    }
+}

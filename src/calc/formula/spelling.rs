@@ -1,0 +1,75 @@
+//! Formulas as a spreadsheet program shows them to its user.
+
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use super::{Kind, quote_sheet, tokens};
+use crate::calc::Program;
+
+/// Each function's Hungarian name in Excel and in LibreOffice; empty where it has none.
+static HUNGARIAN: LazyLock<HashMap<&str, [&str; 2]>> = LazyLock::new(|| {
+    let lines = include_str!("functions-hu.tsv").lines().filter(|line| !line.starts_with('#'));
+    let entry = |line: &'static str| {
+        let mut fields = line.split('\t');
+        Some((fields.next()?, [fields.next()?, fields.next().unwrap_or_default()]))
+    };
+    lines.filter_map(entry).collect()
+});
+
+/// Every Hungarian name of a function that has this English one.
+pub(crate) fn hungarian_names(english: &str) -> impl Iterator<Item = &'static str> + use<> {
+    HUNGARIAN.get(english).into_iter().flatten().copied().filter(|name| !name.is_empty())
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Spelling {
+    pub program: Program,
+    pub hungarian_names: bool,
+    /// A comma in numbers, and so semicolons between arguments.
+    pub decimal_comma: bool,
+}
+
+impl Spelling {
+    /// The formula with its `=`.
+    pub fn spell(self, formula: &str) -> String {
+        let is_calc = self.program == Program::LibreOffice;
+        let (mut text, mut in_array) = (String::from("="), false);
+        for token in tokens(formula) {
+            match token.sheet() {
+                Some(sheet) if is_calc => text += &format!("${}.", quote_sheet(&sheet)),
+                _ => text += token.prefix,
+            }
+            match (token.kind, token.text) {
+                (Kind::Function, _) => text += self.name(&token.function().unwrap_or_default()),
+                (Kind::Bool(b), _) => text += self.name(if b { "TRUE" } else { "FALSE" }),
+                (Kind::Name, name) => text += name.trim_start_matches("_xlpm."),
+                (Kind::Number, number) if self.decimal_comma => text += &number.replace('.', ","),
+                (Kind::Symbol, ",") if self.decimal_comma && in_array => text.push(if is_calc { '.' } else { '\\' }),
+                (Kind::Symbol, ",") if self.decimal_comma => text.push(';'),
+                (_, other) => {
+                    in_array = other == "{" || (in_array && other != "}");
+                    text += other;
+                }
+            }
+        }
+        text
+    }
+
+    fn name(self, english: &str) -> &str {
+        let mut names = hungarian_names(english).filter(|_| self.hungarian_names);
+        if self.program == Program::LibreOffice { names.last() } else { names.next() }.unwrap_or(english)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hungarian_spelling_leaves_texts_alone() {
+        let formula = r#"IF(AND(Segéd!A1>0.5,TRUE),"IF(a,b)",_xlfn.MINIFS({1,2;3,4},'a b'!B:B,1))"#;
+        let spell = |program| Spelling { program, hungarian_names: true, decimal_comma: true }.spell(formula);
+        assert_eq!(spell(Program::Excel), r#"=HA(ÉS(Segéd!A1>0,5;IGAZ);"IF(a,b)";MINHA({1\2;3\4};'a b'!B:B;1))"#);
+        assert!(spell(Program::LibreOffice).starts_with(r#"=HA(ÉS($Segéd.A1>0,5;IGAZ);"IF(a,b)";"#));
+    }
+}

@@ -1,0 +1,166 @@
+//! Checks a filled playsheet workbook against the native rules.
+
+mod saved;
+
+use std::path::Path;
+
+use saved::Saved;
+use serde::Serialize;
+
+use crate::calc::formula::Formula;
+use crate::calc::{Area, Content, Embedded, Engine, Grid, Range, Value, Workbook, workbook_bytes};
+use crate::sheets::blueprint::Blueprint;
+use crate::sheets::{Design, Expectation, Inputs, designs_in};
+use crate::{Error, Picture, Result};
+
+/// What was found for one game of a workbook.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The game's name, as `build` takes it.
+    pub game: String,
+    /// Whether the workbook agrees with the rules, and if not, why.
+    pub finding: Finding,
+    /// How the game stands by the rules, in the workbook's language.
+    pub summary: String,
+    /// The board by the rules.
+    #[serde(skip)]
+    pub picture: Picture,
+    /// The cells that disagree with the rules.
+    pub differences: Vec<Difference>,
+    /// The cells whose formulas are not the ones that were built.
+    pub edited: Vec<String>,
+}
+
+/// The outcome of a check.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Finding {
+    /// Every result is what the rules give.
+    Agrees,
+    /// The formulas are right, but the file was saved without recalculating them.
+    NotRecalculated,
+    /// A formula gives a wrong result.
+    WrongFormula,
+    /// Saved results are wrong, and the formulas could not be recalculated here to tell why.
+    Disagrees,
+}
+
+/// A cell that disagrees with the rules.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// As `Segéd!G7`.
+    pub cell: String,
+    /// What the cell stands for.
+    pub meaning: &'static str,
+    /// Its saved value, or its recalculated one where the saved ones are all right.
+    pub found: String,
+    /// What the rules give.
+    pub expected: String,
+}
+
+/// Replays the moves of each game in a workbook (.xlsx, .ods or .xls) and compares every saved result.
+///
+/// ```
+/// use playsheet::check::{Finding, check};
+///
+/// let reports = check("output/i482.xlsx".as_ref())?;
+/// assert_eq!(reports[0].finding, Finding::Agrees);
+/// # Ok::<(), playsheet::Error>(())
+/// ```
+///
+/// # Errors
+/// When the file cannot be read, or was not built by playsheet.
+pub fn check(workbook: &Path) -> Result<Vec<Report>> {
+    check_bytes(&workbook_bytes(workbook)?).map_err(|error| error.in_file(workbook))
+}
+
+pub(crate) fn check_bytes(bytes: &[u8]) -> Result<Vec<Report>> {
+    let book = Workbook::read(bytes)?;
+    let designs = designs_in(&book)?;
+    if designs.is_empty() {
+        return Err(Error::new("this workbook was not built by playsheet")
+            .mend("for someone's own solution, use `playsheet grade`"));
+    }
+    let mut saved = Saved::open(bytes, &book)?;
+    designs.iter().map(|design| check_game(&book, &mut saved, &**design)).collect()
+}
+
+fn check_game(book: &Workbook, saved: &mut Saved<'_>, design: &dyn Design) -> Result<Report> {
+    let blueprint = design.blueprint();
+    let mut inputs = Inputs::default();
+    for input in blueprint.names().filter_map(|(_, name)| name.input) {
+        inputs = inputs.with_grid(input, &saved.values(locate(book, &blueprint, input)?)?);
+    }
+    let expectation = design.expect(&inputs);
+    let as_saved = compare(book, &blueprint, &expectation, |range| saved.values(range))?;
+    let recalculated = Embedded::open(book)
+        .ok()
+        .and_then(|mut engine| compare(book, &blueprint, &expectation, |range| engine.values(range)).ok());
+    let (finding, differences) = match (as_saved.is_empty(), recalculated) {
+        (true, Some(wrong)) if !wrong.is_empty() => (Finding::WrongFormula, wrong),
+        (true, _) => (Finding::Agrees, as_saved),
+        (false, Some(wrong)) if wrong.is_empty() => (Finding::NotRecalculated, as_saved),
+        (false, Some(_)) => (Finding::WrongFormula, as_saved),
+        (false, None) => (Finding::Disagrees, as_saved),
+    };
+    let Expectation { summary, picture, .. } = expectation;
+    Ok(Report { game: design.stamp().game, finding, summary, picture, differences, edited: edited(book, &blueprint) })
+}
+
+/// Where a name's cells are. Results follow the file's own name, wherever rows were inserted. Inputs stay where they
+/// were built, as they do for the formulas: cutting and pasting a move drags the name along.
+pub(crate) fn locate(book: &Workbook, blueprint: &Blueprint, wanted: &str) -> Result<Range> {
+    let missing = || {
+        Error::new(format!("the defined name {wanted} is missing or broken"))
+            .mend("build the workbook anew and copy the moves over")
+    };
+    let (sheet, name) = blueprint.names().find(|(_, name)| name.name == wanted).ok_or_else(missing)?;
+    let found = book.named_range(wanted);
+    if name.input.is_some() {
+        return Ok(Range::new(
+            book.sheet_index(&sheet.name).or(found.map(|range| range.sheet)).ok_or_else(missing)?,
+            name.area,
+        ));
+    }
+    let found = found.ok_or_else(missing)?;
+    Ok(Range::new(found.sheet, Area::sized(found.area.first, name.area.rows(), name.area.cols())))
+}
+
+fn compare(
+    book: &Workbook,
+    blueprint: &Blueprint,
+    expectation: &Expectation,
+    mut values: impl FnMut(Range) -> Result<Grid<Value>>,
+) -> Result<Vec<Difference>> {
+    let mut differences = Vec::new();
+    for result in &expectation.results {
+        let range = locate(book, blueprint, result.name)?;
+        for ((cell, found), expected) in
+            values(range)?.iter().zip(&result.values).filter(|((_, found), expected)| !found.agrees_with(expected))
+        {
+            let [found, expected] = [found, expected].map(Value::to_string);
+            differences.push(Difference {
+                cell: book.place(range.sheet, cell),
+                meaning: result.meaning,
+                found,
+                expected,
+            });
+        }
+    }
+    Ok(differences)
+}
+
+fn edited(book: &Workbook, blueprint: &Blueprint) -> Vec<String> {
+    let mut cells = Vec::new();
+    for (plan, index) in blueprint.sheets.iter().filter_map(|plan| Some((plan, book.sheet_index(&plan.name)?))) {
+        for block in &plan.blocks {
+            let built = Formula::new(&block.formula, block.area.first);
+            let is_as_built = |cell: &_| matches!(book.sheets[index].cells.get(cell), Some(Content::Formula { formula, .. }) if formula.is_copy_of(&built));
+            cells.extend(block.area.cells().filter(|cell| !is_as_built(cell)).map(|cell| book.place(index, cell)));
+        }
+    }
+    cells
+}

@@ -1,0 +1,189 @@
+//! The PDF documentation of any workbook, made from the file as it now stands.
+
+mod entries;
+mod notes;
+
+use std::path::{Path, PathBuf};
+
+use entries::{Entry, Section};
+use notes::Notes;
+
+use crate::calc::formula::Spelling;
+use crate::calc::{Format, Program, Workbook, workbook_bytes};
+use crate::render::document::{Document, FormulaRow, FormulaTable, Part};
+use crate::render::pdf::to_pdf;
+use crate::sheets::{Design, designs_in};
+use crate::texts::Texts;
+use crate::{Error, Language, Result, Tile};
+
+/// The program that playsheet's own workbooks are tested in.
+pub(crate) const TESTED_APP: &str = "LibreOffice Calc 7.4.7.2";
+
+/// Choices for [`document`].
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// By default the language of a playsheet workbook, and Hungarian for any other.
+    pub language: Option<Language>,
+    /// The spreadsheet program and its version. By default, the one that saved the file; for a playsheet workbook,
+    /// the one that they are tested in.
+    pub app: Option<String>,
+    /// A file of explanations, in the form of [`empty_notes`].
+    pub notes: Option<PathBuf>,
+}
+
+/// A finished PDF.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Manual {
+    /// The bytes of the file.
+    pub pdf: Vec<u8>,
+    /// What its reader will miss.
+    pub warnings: Vec<String>,
+}
+
+/// Documents a workbook: its formulas folded into their filled ranges, its colour rules and its names.
+///
+/// # Errors
+/// When the workbook or the notes cannot be read, a note is for no range of the workbook, or the program is unknown.
+pub fn document(workbook: &Path, options: &Options) -> Result<Manual> {
+    let title = workbook.file_stem().unwrap_or_default().to_string_lossy();
+    let make = || of_bytes(&workbook_bytes(workbook)?, &title, options);
+    make().map_err(|error| error.in_file(workbook))
+}
+
+/// A notes file for a workbook, with an empty place under each formula for its explanation.
+///
+/// # Errors
+/// When the workbook cannot be read.
+pub fn empty_notes(workbook: &Path, options: &Options) -> Result<String> {
+    let book = Workbook::read(&workbook_bytes(workbook)?).map_err(|error| error.in_file(workbook))?;
+    let spelling = spelling(book.program, options.language.unwrap_or(Language::Hungarian));
+    Ok(notes::template(&entries::sections(&book, &[]), spelling))
+}
+
+/// Whether a PDF was made by playsheet, and so can be made again.
+pub fn is_generated(pdf: &Path) -> bool {
+    let producer = b"(playsheet)";
+    crate::files::read(pdf, 16 << 20).is_ok_and(|bytes| bytes.windows(producer.len()).any(|window| window == producer))
+}
+
+pub(crate) fn of_bytes(workbook: &[u8], title: &str, options: &Options) -> Result<Manual> {
+    let book = Workbook::read(workbook)?;
+    let designs = designs_in(&book)?;
+    let language =
+        options.language.or(designs.first().map(|design| design.stamp().language)).unwrap_or(Language::Hungarian);
+    let designs: Vec<_> = designs.into_iter().map(|design| crate::sheets::translated(design, language)).collect();
+    let app = app(options, &book, !designs.is_empty())?;
+    let texts = Texts::embedded(match language {
+        Language::Hungarian => include_str!("../../templates/manual/hu.toml"),
+        Language::Croatian => include_str!("../../templates/manual/hr.toml"),
+        Language::English => include_str!("../../templates/manual/en.toml"),
+    });
+    let sections = entries::sections(&book, &designs.iter().map(|design| design.blueprint()).collect::<Vec<_>>());
+    let notes = options.notes.as_deref().map(|path| Notes::read(path, &sections)).transpose()?.unwrap_or_default();
+    let program = if app.to_lowercase().contains("office") && !app.to_lowercase().contains("microsoft") {
+        Program::LibreOffice
+    } else {
+        Program::Excel
+    };
+    let writer = Writer { texts: &texts, notes: &notes, spelling: spelling(program, language) };
+
+    let mut parts = vec![Part::Paragraph(texts.fill("program", &[("app", &app)]))];
+    parts.extend(writer.introduction());
+    parts.extend(designs.iter().flat_map(|design| writer.story(&**design, designs.len() > 1)));
+    parts.extend([Part::Heading(texts.get("formulas").into()), Part::Paragraph(texts.get("about_formulas").into())]);
+    parts.extend(sections.iter().flat_map(|section| writer.table(section)));
+    let mut warnings = Vec::new();
+    if book.format == Format::Xls {
+        parts.push(Part::Paragraph(texts.get("xls_rules").into()));
+        warnings.push("the colour rules of an .xls file are left out; save it as .xlsx to have them".to_owned());
+    }
+    let unexplained =
+        sections.iter().flat_map(|section| &section.entries).filter(|entry| writer.role(entry).is_empty()).count();
+    if unexplained > 0 {
+        warnings.push(format!(
+            "{unexplained} formulas have no explanation; write them into a notes file (--write-notes, then --notes)"
+        ));
+    }
+    let (title, subtitle) = match &designs[..] {
+        [only] => (only.texts().get("title"), only.texts().get("manual.subtitle")),
+        _ => (title, texts.get("subtitle")),
+    };
+    Ok(Manual { pdf: to_pdf(&Document { title: title.into(), subtitle: subtitle.into(), language, parts })?, warnings })
+}
+
+fn app(options: &Options, book: &Workbook, is_ours: bool) -> Result<String> {
+    let mend = r#"give the program and its version, like --app "Microsoft Excel 2016""#;
+    match options.app.as_deref().or(is_ours.then_some(TESTED_APP)).or(book.producer.as_deref()) {
+        Some(app) if app.contains(|c: char| c.is_ascii_digit()) => Ok(app.trim().to_owned()),
+        Some(app) => Err(Error::new(format!("\"{app}\" has no version number")).mend(mend)),
+        None => Err(Error::new("the file does not say which program saved it").mend(mend)),
+    }
+}
+
+fn spelling(program: Program, language: Language) -> Spelling {
+    Spelling { program, hungarian_names: language == Language::Hungarian, decimal_comma: language != Language::English }
+}
+
+struct Writer<'a> {
+    texts: &'a Texts,
+    notes: &'a Notes,
+    spelling: Spelling,
+}
+
+impl Writer<'_> {
+    fn introduction(&self) -> Vec<Part> {
+        let paragraphs = self.notes.get(notes::INTRODUCTION).into_iter().flatten().cloned().map(Part::Paragraph);
+        let heading = self.notes.get(notes::INTRODUCTION).map(|_| Part::Heading(self.texts.get("idea").into()));
+        heading.into_iter().chain(paragraphs).collect()
+    }
+
+    fn story(&self, design: &dyn Design, one_of_several: bool) -> Vec<Part> {
+        let own = design.texts();
+        let heading = |key| {
+            Part::Heading(if one_of_several {
+                format!("{}: {}", own.get("title"), self.texts.get(key))
+            } else {
+                self.texts.get(key).into()
+            })
+        };
+        let lines = |key| own.get(key).lines().map(str::to_owned);
+        let mut parts = vec![heading("idea")];
+        parts.extend(lines("manual.idea").map(Part::Paragraph));
+        parts.extend([heading("how_to_play"), Part::Bullets(lines("manual.how_to_play").collect())]);
+        parts.push(Part::Figure {
+            picture: design.expect(&design.sample()).picture,
+            caption: own.get("manual.sample").into(),
+        });
+        parts
+    }
+
+    fn table(&self, section: &Section) -> [Part; 2] {
+        let row = |entry: &Entry| FormulaRow {
+            range: entry.range.clone(),
+            sample: entry.look.map(|look| Tile::new(self.texts.get("sample"), look)),
+            formula: entry.spelled(self.spelling).unwrap_or_else(|| self.texts.get("other_rule").into()),
+            role: self.role(entry),
+        };
+        let table = FormulaTable {
+            range_header: self.texts.get(if section.sheet.is_some() { "range" } else { "name" }).into(),
+            formula_header: self.texts.get("formula").into(),
+            rows: section.entries.iter().map(row).collect(),
+        };
+        [
+            Part::Heading(
+                self.texts.fill(section.heading, &[("sheet", &section.sheet.as_deref().unwrap_or_default())]),
+            ),
+            Part::Formulas(table),
+        ]
+    }
+
+    fn role(&self, entry: &Entry) -> String {
+        match (self.notes.get(&entry.key), &entry.role) {
+            (Some(note), _) => note.join(" "),
+            (None, Some(role)) if role.edited => self.texts.fill("edited", &[("role", &role.text)]),
+            (None, role) => role.as_ref().map(|role| role.text.clone()).unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! A blueprint as an .xlsx file in which every formula holds its true result.
+
+use rust_xlsxwriter::{ConditionalFormatFormula, DataValidation, DataValidationErrorStyle, DataValidationRule};
+use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, Worksheet, XlsxError};
+
+use crate::calc::formula::{Formula, quote_sheet};
+use crate::calc::{Area, Cell, Embedded, Engine, Grid, Range, Value, Workbook};
+use crate::sheets::blueprint::{Blueprint, Hint, SheetPlan};
+use crate::sheets::style::Style;
+use crate::{Error, Result};
+
+const A4: u8 = 9;
+
+/// Neither LibreOffice nor Excel's protected view recalculates on opening, so the file is written twice: once to have
+/// its own formulas evaluated, and once with their results.
+pub(crate) fn to_xlsx(blueprint: &Blueprint) -> Result<Vec<u8>> {
+    let draft = Workbook::read(&write(blueprint, &[])?)?;
+    let mut engine = Embedded::open(&draft)?;
+    let mut results = Vec::new();
+    for (index, sheet) in blueprint.sheets.iter().enumerate() {
+        for block in &sheet.blocks {
+            results.push((index, engine.values(Range::new(index, block.area))?));
+        }
+    }
+    write(blueprint, &results)
+}
+
+fn write(blueprint: &Blueprint, results: &[(usize, Grid<Value>)]) -> Result<Vec<u8>> {
+    let build = || {
+        let mut book = rust_xlsxwriter::Workbook::new();
+        // A fixed date keeps the bytes the same from build to build.
+        let created = ExcelDateTime::from_ymd(2000, 1, 1)?;
+        book.set_properties(
+            &DocProperties::new().set_title(&blueprint.title).set_author("playsheet").set_creation_datetime(&created),
+        );
+        for plan in &blueprint.sheets {
+            let sheet = book.add_worksheet().set_name(&plan.name)?;
+            lay_out(sheet, plan)?;
+            fill(sheet, plan)?;
+        }
+        for (index, values) in results {
+            let sheet = book.worksheet_from_index(*index)?;
+            values.iter().try_for_each(|(cell, value)| store_result(sheet, cell, value))?;
+        }
+        for (sheet, name) in blueprint.names() {
+            book.define_name(&name.name, &format!("={}!{}", quote_sheet(&sheet.name), name.area.absolute()))?;
+        }
+        book.save_to_buffer()
+    };
+    build().map_err(|error: XlsxError| Error::new(format!("cannot build the workbook: {error}")))
+}
+
+fn store_result(sheet: &mut Worksheet, cell: Cell, value: &Value) -> Result<(), XlsxError> {
+    // The writer guesses a result's type from its text.
+    if matches!(value, Value::Text(text) if text.parse::<f64>().is_ok()) {
+        return Err(XlsxError::ParameterError(format!(
+            "{cell} gives the text \"{value}\", which would be saved as a number"
+        )));
+    }
+    sheet.set_formula_result(cell.row, cell.col as u16, value.to_string());
+    Ok(())
+}
+
+fn lay_out(sheet: &mut Worksheet, plan: &SheetPlan) -> Result<(), XlsxError> {
+    for columns in &plan.columns {
+        let (first, last) = (*columns.span.start() as u16, *columns.span.end() as u16);
+        sheet.set_column_range_width_pixels(first, last, columns.pixels.into())?;
+        if let Some(style) = columns.style {
+            sheet.set_column_range_format(first, last, &format(style))?;
+        }
+    }
+    for (rows, pixels) in &plan.heights {
+        for row in rows.clone() {
+            sheet.set_row_height_pixels(row, (*pixels).into())?;
+        }
+    }
+    let (row, col, ..) = corners(plan.cursor.into());
+    sheet.set_selection(row, col, row, col)?.set_screen_gridlines(false).set_formula_result_default("");
+    sheet.set_paper_size(A4).set_landscape().set_print_fit_to_pages(1, plan.one_page.into());
+    Ok(())
+}
+
+fn fill(sheet: &mut Worksheet, plan: &SheetPlan) -> Result<(), XlsxError> {
+    for label in &plan.labels {
+        let (top, left, bottom, right) = corners(label.area);
+        if label.area.size() > 1 {
+            sheet.merge_range(top, left, bottom, right, "", &format(label.style))?;
+        }
+        write_value(sheet, label.area.first, &label.value)?.set_cell_format(top, left, &format(label.style))?;
+    }
+    for (cell, value) in &plan.typed {
+        write_value(sheet, *cell, value)?;
+    }
+    for block in &plan.blocks {
+        let (formula, format) = (Formula::new(&block.formula, block.area.first), format(block.style));
+        for cell in block.area.cells() {
+            sheet.write_formula_with_format(cell.row, cell.col as u16, &*formula.text_at(cell), &format)?;
+        }
+    }
+    for rule in &plan.rules {
+        let (top, left, bottom, right) = corners(rule.area);
+        let colours = Format::new().set_background_color(rule.look.fill.0).set_font_color(rule.look.font.0);
+        let condition =
+            ConditionalFormatFormula::new().set_rule(&*rule.formula).set_format(colours).set_stop_if_true(true);
+        sheet.add_conditional_format(top, left, bottom, right, &condition)?;
+    }
+    plan.hints.iter().try_for_each(|hint| add_hint(sheet, hint))
+}
+
+fn write_value<'a>(sheet: &'a mut Worksheet, cell: Cell, value: &Value) -> Result<&'a mut Worksheet, XlsxError> {
+    match value {
+        Value::Number(n) => sheet.write_number(cell.row, cell.col as u16, *n),
+        value => sheet.write_string(cell.row, cell.col as u16, value.to_string()),
+    }
+}
+
+fn add_hint(sheet: &mut Worksheet, hint: &Hint) -> Result<(), XlsxError> {
+    let (top, left, bottom, right) = corners(hint.area);
+    let warning = DataValidation::new()
+        .allow_whole_number(DataValidationRule::Between(*hint.allowed.start(), *hint.allowed.end()))
+        .set_error_style(DataValidationErrorStyle::Warning)
+        .set_error_title(&hint.title)?
+        .set_error_message(&hint.warning)?;
+    if bottom > top {
+        sheet.add_data_validation(top + 1, left, bottom, right, &warning)?;
+    }
+    sheet.add_data_validation(
+        top,
+        left,
+        top,
+        right,
+        &warning.set_input_title(&hint.title)?.set_input_message(&hint.prompt)?,
+    )?;
+    Ok(())
+}
+
+fn corners(area: Area) -> (u32, u16, u32, u16) {
+    (area.first.row, area.first.col as u16, area.last.row, area.last.col as u16)
+}
+
+fn format(style: Style) -> Format {
+    let mut format =
+        Format::new().set_font_color(style.font.0).set_font_size(style.points).set_align(FormatAlign::VerticalCenter);
+    if let Some(fill) = style.fill {
+        format = format.set_background_color(fill.0);
+    }
+    if let Some(colour) = style.border {
+        format = format.set_border(FormatBorder::Thin).set_border_color(colour.0);
+    }
+    if style.bold {
+        format = format.set_bold();
+    }
+    if style.centred {
+        format = format.set_align(FormatAlign::Center);
+    }
+    if style.wraps { format.set_text_wrap() } else { format }
+}

@@ -1,0 +1,165 @@
+//! A workbook as plain data. A range gets one formula, so everything is copyable by construction.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use super::style::Style;
+use super::{Inputs, Stamp};
+use crate::calc::{Area, Cell, Look, Value};
+use crate::{Error, Result};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Blueprint {
+    pub title: String,
+    pub sheets: Vec<SheetPlan>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct SheetPlan {
+    pub name: String,
+    pub columns: Vec<Columns>,
+    /// Rows and their height in pixels.
+    pub heights: Vec<(RangeInclusive<u32>, u16)>,
+    pub labels: Vec<Label>,
+    pub blocks: Vec<Block>,
+    /// At most one matches any cell, so Excel and LibreOffice show the same.
+    pub rules: Vec<ColourRule>,
+    pub hints: Vec<Hint>,
+    pub names: Vec<Name>,
+    /// What is already typed into input cells.
+    pub typed: Vec<(Cell, Value)>,
+    pub cursor: Cell,
+    /// Whether it is printed on one page, however long it gets.
+    pub one_page: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Columns {
+    pub span: RangeInclusive<u32>,
+    pub pixels: u16,
+    pub style: Option<Style>,
+}
+
+/// A constant; an area of several cells is merged.
+#[derive(Debug, Clone)]
+pub(crate) struct Label {
+    pub area: Area,
+    pub value: Value,
+    pub style: Style,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Block {
+    pub area: Area,
+    /// As written for the top left cell, without `=`.
+    pub formula: String,
+    pub role: String,
+    pub style: Style,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct ColourRule {
+    pub area: Area,
+    /// As written for the top left cell. It reaches other sheets only through defined names.
+    pub formula: String,
+    pub look: Look,
+    pub role: String,
+}
+
+/// A warning for a number out of range, which can still be typed.
+#[derive(Debug, Clone)]
+pub(crate) struct Hint {
+    pub area: Area,
+    pub allowed: RangeInclusive<i32>,
+    pub title: String,
+    /// Shown on the first cell only, where it does not keep covering the board.
+    pub prompt: String,
+    pub warning: String,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Name {
+    pub name: String,
+    pub area: Area,
+    /// The same name, if people type into its cells.
+    pub input: Option<&'static str>,
+    pub role: String,
+}
+
+impl SheetPlan {
+    pub fn new(name: &str) -> Self {
+        Self { name: name.to_owned(), ..Self::default() }
+    }
+
+    pub fn width(&mut self, span: RangeInclusive<u32>, pixels: u16) {
+        self.columns.push(Columns { span, pixels, style: None });
+    }
+
+    pub fn label(&mut self, area: impl Into<Area>, value: impl Into<Value>, style: Style) {
+        self.labels.push(Label { area: area.into(), value: value.into(), style });
+    }
+
+    pub fn block(&mut self, area: impl Into<Area>, formula: String, role: &str, style: Style) {
+        self.blocks.push(Block { area: area.into(), formula, role: role.to_owned(), style });
+    }
+
+    pub fn rule(&mut self, area: Area, formula: String, look: Look, role: &str) {
+        self.rules.push(ColourRule { area, formula, look, role: role.to_owned() });
+    }
+
+    pub fn input(&mut self, name: &'static str, area: impl Into<Area>, role: &str) {
+        self.names.push(Name { name: name.to_owned(), area: area.into(), input: Some(name), role: role.to_owned() });
+    }
+
+    pub fn result(&mut self, name: &str, area: impl Into<Area>, role: &str) {
+        self.names.push(Name { name: name.to_owned(), area: area.into(), input: None, role: role.to_owned() });
+    }
+
+    pub fn stamp(&mut self, cell: Cell, stamp: &Stamp) {
+        self.label(cell, stamp.to_string(), Style { wraps: false, points: 8, ..Style::NOTE });
+        self.result(&Stamp::defined_name(&stamp.game), cell, "");
+    }
+}
+
+impl Blueprint {
+    /// Every defined name with its sheet.
+    pub fn names(&self) -> impl Iterator<Item = (&SheetPlan, &Name)> {
+        self.sheets.iter().flat_map(|sheet| sheet.names.iter().map(move |name| (sheet, name)))
+    }
+
+    /// Types a game in.
+    pub fn fill(&mut self, inputs: &Inputs) -> Result<()> {
+        for sheet in &mut self.sheets {
+            for name in &sheet.names {
+                let rows = inputs.rows(&name.name);
+                if rows.len() > name.area.rows() as usize {
+                    let cause = format!("it has {} rows, but the sheet has room for {}", rows.len(), name.area.rows());
+                    return Err(Error::new(cause).mend("leave out what comes after the end of the game"));
+                }
+                for (values, row) in rows.iter().zip(0..) {
+                    sheet.typed.extend(
+                        values.iter().zip(0..).map(|(value, col)| (name.area.first.offset(row, col), value.clone())),
+                    );
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Everything but looks, one line a thing.
+impl fmt::Display for Blueprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for sheet in &self.sheets {
+            writeln!(f, "sheet {}", sheet.name)?;
+            sheet.names.iter().try_for_each(|name| writeln!(f, "  name {} {}", name.area, name.name))?;
+            sheet.blocks.iter().try_for_each(|block| writeln!(f, "  formula {} ={}", block.area, block.formula))?;
+            for ColourRule { area, formula, look, .. } in &sheet.rules {
+                writeln!(f, "  rule {area} ={formula} gives {} on {}", look.font, look.fill)?;
+            }
+            let mut words = sheet.labels.iter().filter(|label| matches!(label.value, Value::Text(_)));
+            words.try_for_each(|label| writeln!(f, "  label {} {}", label.area, label.value))?;
+        }
+        Ok(())
+    }
+}

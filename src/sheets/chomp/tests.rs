@@ -1,0 +1,164 @@
+use fastrand::Rng;
+
+use super::*;
+use crate::calc::{Book, Embedded, Engine, LibreOffice, MAX_ROWS, Program, Range, Workbook};
+use crate::check::{Finding, check_bytes, locate};
+use crate::games::chomp::{MoveState, Position};
+use crate::render::xlsx::to_xlsx;
+use crate::testing::{cell, rewritten};
+
+fn design() -> Chomp {
+    Chomp::new(Board::I482, None).unwrap()
+}
+
+/// Rows to type: mostly small legal bites, now and then anything that a person might enter.
+fn random_rows(rng: &mut Rng) -> Vec<Vec<Value>> {
+    let mut position = Position::new(Board::I482);
+    let (length, greed) = (rng.usize(0..40), rng.usize(1..80));
+    let odd: [Value; 9] =
+        [Value::Blank, " ".into(), "x".into(), "*".into(), " 3".into(), "03".into(), 2.5.into(), 0.into(), 13.into()];
+    let row = |_| {
+        let legal: Vec<Move> = position.legal_moves().take(greed).collect();
+        let anywhere = Move::new(rng.i32(1..=10), rng.i32(1..=12));
+        let bite = match rng.u32(0..30) {
+            0 => Board::I482.poison(),
+            1 => anywhere,
+            _ => rng.choice(legal).unwrap_or(anywhere),
+        };
+        position.play(bite).ok();
+        let mut row = vec![bite.col.into(), bite.row.into()];
+        if rng.u32(0..25) == 0 {
+            row[rng.usize(0..2)] = rng.choice(&odd).unwrap().clone();
+        }
+        row
+    };
+    (0..length).map(row).collect()
+}
+
+/// Types the rows in and compares every result and colour with the rules. Returns the outcome's code.
+fn play(engine: &mut dyn Engine, book: &Workbook, rows: &[Vec<Value>]) -> String {
+    let (design, typed) = (design(), Area::sized(cell("A2"), 124, 2));
+    for at in typed.cells() {
+        engine.enter(0, at, rows.get(at.row as usize - 1).map_or(Value::Blank, |row| row[at.col as usize].clone()));
+    }
+    let (expectation, blueprint) = (design.expect(&Inputs::default().with(MOVES, rows.to_vec())), design.blueprint());
+    for result in &expectation.results {
+        let found = engine.values(locate(book, &blueprint, result.name).unwrap()).unwrap();
+        for ((at, found), expected) in found.iter().zip(&result.values) {
+            assert!(found.agrees_with(expected), "{} {at}: {found:?}, not {expected:?}, after {rows:?}", result.name);
+        }
+    }
+    assert_eq!(engine.values(Range::new(0, cell("P2"))).unwrap()[cell("P2")].to_string(), expectation.summary);
+
+    let game = Game::replay(Board::I482, rows.iter().map(|row| entry(row)));
+    for (at, look) in engine.looks(Range::new(0, typed)).unwrap().iter() {
+        match game.state(at.row as usize) {
+            MoveState::Waiting => assert!(look.fill == Rgb::WHITE && look.font != Rgb::WHITE, "{at} after {rows:?}"),
+            MoveState::Bite(Player::First) => assert_eq!(*look, YELLOW, "{at} after {rows:?}"),
+            MoveState::Bite(Player::Second) => assert_eq!(*look, GREEN, "{at} after {rows:?}"),
+            MoveState::Illegal(_) => assert_eq!(*look, RED, "{at} after {rows:?}"),
+            MoveState::Poison => assert_eq!(*look, BLACK, "{at} after {rows:?}"),
+            MoveState::AfterEnd => assert_eq!(*look, WHITE, "{at} after {rows:?}"),
+        }
+    }
+    for (at, look) in engine.looks(Range::new(0, board_area(Board::I482))).unwrap().iter() {
+        assert_eq!(
+            Some(look.fill),
+            expectation.picture.rows[at.row as usize][at.col as usize - 2].fill,
+            "{at} after {rows:?}"
+        );
+    }
+    expectation.results.last().unwrap().values[0].to_string()
+}
+
+fn play_games(engine: &mut dyn Engine, book: &Workbook, games: usize) {
+    let mut rng = Rng::with_seed(482);
+    let outcomes: std::collections::BTreeSet<String> =
+        (0..games).map(|_| play(engine, book, &random_rows(&mut rng))).collect();
+    assert_eq!(outcomes.len(), codes::Standing::KEYS.len(), "only {outcomes:?} were reached");
+
+    let longest = Board::I482.pieces().chain([Move::new(1, 1)]).map(|bite| vec![bite.col.into(), bite.row.into()]);
+    play(engine, book, &longest.collect::<Vec<_>>());
+    let bottom = Cell::new(MAX_ROWS - 1, 1);
+    engine.enter(0, bottom, 5.into());
+    assert_eq!(engine.looks(Range::new(0, bottom)).unwrap()[bottom], WHITE);
+}
+
+#[test]
+fn the_blueprint() {
+    insta::assert_snapshot!(design().blueprint());
+}
+
+#[test]
+fn formulas_and_colours_follow_the_rules() {
+    let book = Workbook::read(&to_xlsx(&design().blueprint()).unwrap()).unwrap();
+    play_games(&mut Embedded::open(&book).unwrap(), &book, 300);
+}
+
+#[test]
+fn it_keeps_to_what_excel_2010_has_and_never_points_at_a_move() {
+    let book = Workbook::read(&to_xlsx(&design().blueprint()).unwrap()).unwrap();
+    let allowed =
+        "AND COUNTIF COUNTIFS IF IFERROR INDEX ISNUMBER MATCH MAX MOD NOT OR ROW SUBSTITUTE SUMIFS SUMPRODUCT TRIM";
+    assert_eq!(book.functions().into_iter().collect::<Vec<_>>().join(" "), allowed);
+    assert!(book.sheets[0].rules.iter().all(|rule| !rule.formula().unwrap().text.contains(['!', '$'])));
+    for (_, formula, _) in book.sheets[1].formulas() {
+        assert!(formula.text.split("Játék!").skip(1).all(|rest| rest.starts_with("A:A") || rest.starts_with("B:B")));
+    }
+}
+
+fn built_with(moves: &str) -> Vec<u8> {
+    let (design, mut blueprint) = (design(), design().blueprint());
+    blueprint.fill(&design.parse(moves).unwrap()).unwrap();
+    to_xlsx(&blueprint).unwrap()
+}
+
+fn tampered(bytes: &[u8]) -> Vec<u8> {
+    rewritten(bytes, "xl/worksheets/sheet2.xml", |xml| xml.replace("&gt;=K$5", "&gt;K$5"))
+}
+
+#[test]
+fn check_tells_a_stale_file_from_a_wrong_formula() {
+    let played = built_with("1 1\n3 4");
+    let stale = rewritten(&played, "xl/worksheets/sheet1.xml", |xml| {
+        xml.replace(r#"<c r="A3" s="1"><v>3</v>"#, r#"<c r="A3" s="1"><v>4</v>"#)
+    });
+    let finding = |bytes: &[u8]| check_bytes(bytes).unwrap()[0].finding;
+    assert_eq!(
+        [&played, &stale, &tampered(&played)].map(|bytes| finding(bytes)),
+        [Finding::Agrees, Finding::NotRecalculated, Finding::WrongFormula]
+    );
+}
+
+#[test]
+#[ignore = "needs LibreOffice"]
+fn libreoffice_shows_the_right_colours() {
+    let (office, bytes) = (LibreOffice::find().unwrap(), built_with(""));
+    play_games(
+        &mut Book::open(&office, &bytes, "xlsx", Program::LibreOffice).unwrap(),
+        &Workbook::read(&bytes).unwrap(),
+        60,
+    );
+}
+
+#[test]
+#[ignore = "needs LibreOffice"]
+fn what_libreoffice_saves_passes_check_unless_tampered_with() {
+    let (office, bytes) = (LibreOffice::find().unwrap(), built_with(""));
+    for (bytes, wanted) in [(tampered(&bytes), Finding::WrongFormula), (bytes, Finding::Agrees)] {
+        let mut open = Book::open(&office, &bytes, "xlsx", Program::LibreOffice).unwrap();
+        let typed: [Value; 8] = [1.into(), 4.into(), "6".into(), 2.into(), "x".into(), 1.into(), 10.into(), 12.into()];
+        Area::parse("A2:B5").unwrap().cells().zip(typed).for_each(|(at, value)| open.enter(0, at, value));
+        for format in ["xlsx", "ods", "xls"] {
+            let report = check_bytes(&open.save_as(format).unwrap()).unwrap().remove(0);
+            assert_eq!(
+                (report.finding, report.edited.is_empty()),
+                (wanted, wanted == Finding::Agrees),
+                "{format}: {:?} {:?}",
+                report.differences,
+                report.edited
+            );
+            assert!(report.summary.starts_with("3. lépés: szabálytalan"));
+        }
+    }
+}
