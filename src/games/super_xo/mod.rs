@@ -13,12 +13,14 @@
 //! assert_eq!(game.winner(), Some(Player::X));
 //! ```
 
+pub(crate) mod bot;
 mod game;
 mod marks;
 mod player;
 mod position;
 mod square;
 
+pub use bot::Bot;
 pub use game::{Foul, Game, MoveState};
 pub use player::Player;
 pub use position::{IllegalMove, Outcome, Position};
