@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod check;
+pub mod contest;
 pub mod games;
 pub mod grade;
 pub mod manual;

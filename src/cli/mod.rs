@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod docs;
 mod drawing;
+mod super_xo;
 mod terminal;
 
 use std::process::ExitCode;
@@ -24,6 +25,7 @@ enum Command {
     Build(build::Args),
     Check(check::Args),
     Docs(docs::Args),
+    SuperXo(super_xo::Args),
     Completions(completions::Args),
 }
 
@@ -40,6 +42,7 @@ pub fn run() -> ExitCode {
         Command::Build(args) => build::run(args),
         Command::Check(args) => check::run(&args),
         Command::Docs(args) => docs::run(args),
+        Command::SuperXo(args) => super_xo::run(&args),
         Command::Completions(args) => completions::run(&args),
     };
     let exit = result.unwrap_or_else(|error| {

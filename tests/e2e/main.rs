@@ -1,5 +1,6 @@
 //! End-to-end tests, in one binary because linking is slow.
 
+mod contest;
 mod workbooks;
 
 use std::path::{Path, PathBuf};
