@@ -87,14 +87,12 @@ pub fn referee(no_sandbox: bool) -> Result<Referee> {
     let playsheet = std::env::current_exe().map_err(|e| Error::new(format!("cannot find playsheet itself: {e}")))?;
     let stop = Arc::new(AtomicBool::new(false));
     let pressed = Arc::clone(&stop);
-    let handled = ctrlc::set_handler(move || {
+    // This fails under nohup, whose wish must stand. A signal then costs no more than some temporary files.
+    let _ = ctrlc::try_set_handler(move || {
         if pressed.swap(true, Ordering::Relaxed) {
             std::process::exit(130);
         }
     });
-    if handled.is_err() {
-        terminal::warning("Ctrl-C may leave temporary files behind");
-    }
     Ok(referee.with_bot(playsheet).with_stop(stop))
 }
 

@@ -69,9 +69,11 @@ impl Tournament {
     /// # Errors
     /// As for [`Self::open`], and when the folder cannot be written.
     pub fn open_or_start(folder: &Path) -> Result<Self> {
+        let settings = Settings { format: FORMAT, title: String::new(), rules: Rules::default() };
+        let fresh = Self { folder: folder.to_owned(), settings };
+        let _lock = fresh.lock("settings")?;
         if !folder.join(SETTINGS).exists() {
-            let settings = Settings { format: FORMAT, title: String::new(), rules: Rules::default() };
-            Self { folder: folder.to_owned(), settings }.save()?;
+            fresh.save()?;
         }
         Self::open(folder)
     }
@@ -87,6 +89,12 @@ impl Tournament {
     /// When they are out of range, or a pairing has been played on other terms.
     pub fn set_rules(&mut self, rules: Rules) -> Result<()> {
         rules.validate()?;
+        if rules == self.rules() {
+            return Ok(());
+        }
+        // Another run may have made this very change since the contest was opened.
+        let _lock = self.lock("settings")?;
+        *self = Self::open(&self.folder)?;
         if rules == self.rules() {
             return Ok(());
         }

@@ -13,6 +13,7 @@ use unix::*;
 
 #[cfg(unix)]
 mod unix {
+    use std::os::unix::process::CommandExt;
     use std::path::Path;
     use std::process::{Child, Command, Stdio};
     use std::time::{Duration, Instant};
@@ -40,6 +41,14 @@ mod unix {
     pub fn start(folder: &Path, args: &[&str]) -> Child {
         let mut command = Command::new(env!("CARGO_BIN_EXE_playsheet"));
         command.current_dir(folder).env("TMPDIR", folder).arg("super-xo").args(args);
+        // SAFETY: `signal` is async-signal-safe. Tests run in the background would otherwise pass on deafness to these.
+        unsafe {
+            command.pre_exec(|| {
+                libc::signal(libc::SIGINT, libc::SIG_DFL);
+                libc::signal(libc::SIGHUP, libc::SIG_DFL);
+                Ok(())
+            })
+        };
         command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 

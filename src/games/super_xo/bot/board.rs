@@ -197,7 +197,7 @@ mod tests {
     fn safe_moves_are_those_that_the_rules_call_safe() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut free_moves = 0;
-        for _ in 0..1500 {
+        for game in 0..1500 {
             let mut position = Position::default();
             let mut board = Board::from(&position);
             loop {
@@ -208,7 +208,9 @@ mod tests {
                 assert_eq!(found, safe.iter().copied().map(move_to).collect::<Vec<_>>(), "{position:?}");
                 assert_eq!((board, board.has_safe_move()), (Board::from(&position), !safe.is_empty()));
 
-                let Some(square) = random.choice(safe) else { break };
+                // Random play hardly ever fills a box, so one box is favoured.
+                let favoured = safe.iter().copied().find(|square| square.place() == game % 9 && random.f32() < 0.9);
+                let Some(square) = favoured.or_else(|| random.choice(safe)) else { break };
                 (position, board) = (position.play(square).unwrap(), board.after(move_to(square)));
                 free_moves += usize::from(position.required_box().is_none());
             }

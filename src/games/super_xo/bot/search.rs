@@ -24,7 +24,6 @@ const DEEP: i32 = 4 * BIT;
 pub(crate) enum Budget {
     Until(Instant),
     /// Repeatable, for training and tests.
-    #[allow(dead_code)]
     Positions(u64),
 }
 

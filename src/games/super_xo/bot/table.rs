@@ -32,7 +32,7 @@ impl Table {
 
     pub fn get(&self, hash: u64) -> Option<Entry> {
         let slot = self.0[self.index(hash)];
-        (slot >> 33 == hash >> 33 && slot != 0).then(|| Entry {
+        (slot >> 33 == hash >> 33 && slot != 0).then_some(Entry {
             score: slot as i16,
             depth: (slot >> 16) as u8,
             best: (slot >> 24) as u8 & 127,
