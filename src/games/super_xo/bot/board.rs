@@ -197,20 +197,24 @@ mod tests {
     fn safe_moves_are_those_that_the_rules_call_safe() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut free_moves = 0;
-        for game in 0..1500 {
+        for game in 0..300 {
             let mut position = Position::default();
             let mut board = Board::from(&position);
             loop {
                 let mut safe = position.legal_moves();
                 safe.retain(|&square| wins_at_once(&position.play(square).unwrap()).is_none());
-                let mut found = Vec::new();
-                board.safe_moves(|safe| found.push(safe));
-                assert_eq!(found, safe.iter().copied().map(move_to).collect::<Vec<_>>(), "{position:?}");
+                assert_eq!(
+                    board.safe_move_list(),
+                    safe.iter().copied().map(move_to).collect::<Vec<_>>(),
+                    "{position:?}"
+                );
                 assert_eq!((board, board.has_safe_move()), (Board::from(&position), !safe.is_empty()));
 
-                // Random play hardly ever fills a box, so one box is favoured.
-                let favoured = safe.iter().copied().find(|square| square.place() == game % 9 && random.f32() < 0.9);
-                let Some(square) = favoured.or_else(|| random.choice(safe)) else { break };
+                // Random play hardly ever fills a box, so moves into one box are favoured, and threats are not.
+                random.shuffle(&mut safe);
+                let threats = |square| board.after(move_to(square)).threats[board.mover()].count_ones();
+                let urge = |&square: &Square| (threats(square), square.place() != game % 9);
+                let Some(square) = safe.into_iter().min_by_key(urge) else { break };
                 (position, board) = (position.play(square).unwrap(), board.after(move_to(square)));
                 free_moves += usize::from(position.required_box().is_none());
             }

@@ -6,15 +6,15 @@
 use super::board::Board;
 
 pub(crate) const HIDDEN: usize = 16;
-pub(crate) const FEATURES: usize = 2 * EXITS + ENTRANCES + SHAPES;
+pub(crate) const FEATURES: usize = (2 * EXITS + ENTRANCES + SHAPES) as usize;
 /// The stored weights are the learned ones times this.
 pub(crate) const SCALE: i32 = 512;
 /// A score is the log-odds of winning times this.
 pub(crate) const SCORE_SCALE: i32 = 256;
 
-const EXITS: usize = 6 * 8 * 4 * 4;
-const ENTRANCES: usize = 4 * 8 * 8;
-const SHAPES: usize = 4 * 8 * 8;
+const EXITS: u16 = 6 * 8 * 4 * 4;
+const ENTRANCES: u16 = 4 * 8 * 8;
+const SHAPES: u16 = 4 * 8 * 8;
 
 /// Without a population-count instruction, which a portable build lacks, a table is faster.
 static ONES: [u8; 512] = {
@@ -27,7 +27,7 @@ static ONES: [u8; 512] = {
     ones
 };
 
-fn count(bits: u16, most: u8) -> usize {
+fn count(bits: u16, most: u8) -> u16 {
     ONES[usize::from(bits & 511)].min(most).into()
 }
 
@@ -35,33 +35,30 @@ fn count(bits: u16, most: u8) -> usize {
 pub(crate) fn features(board: &Board) -> [[u16; 4]; 9] {
     let sides = [board.mover(), board.mover() ^ 1];
     let allowed = sides.map(|side| !board.forbidden(side));
+    let (threats, threatening) = (sides.map(|side| board.threats[side]), sides.map(|side| &board.threatening[side]));
+    // A side is never sent into a box where it has a threat.
+    let reachable = threats.map(|threats| !threats);
     // The boxes where a side can safely make a threat, which the other would rather not send it to.
-    let mut promising = [0; 2];
-    for small_box in 0..9 {
-        for i in 0..2 {
-            promising[i] |= u16::from(board.threatening[sides[i]][small_box] & allowed[i] != 0) << small_box;
-        }
-    }
-    std::array::from_fn(|small_box| {
-        let has = |boxes: u16| usize::from(boxes >> small_box & 1);
-        let threats = has(board.threats[sides[0]]) * 2 + has(board.threats[sides[1]]);
+    let promising = [0, 1]
+        .map(|i| threatening[i].iter().rev().fold(0, |boxes, places| boxes << 1 | u16::from(places & allowed[i] != 0)));
+    let mut features = [[0; 4]; 9];
+    for (small_box, features) in features.iter_mut().enumerate() {
+        let has = |boxes: u16| boxes >> small_box & 1;
+        let threats = has(threats[0]) * 2 + has(threats[1]);
         // The mover has no threat in an open box: the previous move was safe.
         let role = if has(board.open) == 1 { 4 + threats % 2 } else { threats };
-        let threatening = |i: usize| board.threatening[sides[i]][small_box];
-        let exits = |i: usize| {
-            let safe = board.empty(small_box) & allowed[i];
+        let (mut entrances, mut shape) = (threats, threats);
+        for i in 0..2 {
+            let (safe, threatening) = (board.empty(small_box) & allowed[i], threatening[i][small_box]);
             let quiet = safe & !promising[i ^ 1];
-            ((role * 8 + count(safe, 7)) * 4 + count(safe & threatening(i), 3)) * 4 + count(quiet, 3)
-        };
-        let entrances = |i: usize| count(board.entrances[small_box] & !board.threats[sides[i]], 7);
-        [
-            exits(0),
-            EXITS + exits(1),
-            2 * EXITS + (threats * 8 + entrances(0)) * 8 + entrances(1),
-            2 * EXITS + ENTRANCES + (threats * 8 + count(threatening(0), 7)) * 8 + count(threatening(1), 7),
-        ]
-        .map(|feature| feature as u16)
-    })
+            let exits = ((role * 8 + count(safe, 7)) * 4 + count(safe & threatening, 3)) * 4 + count(quiet, 3);
+            features[i] = i as u16 * EXITS + exits;
+            entrances = entrances * 8 + count(board.entrances[small_box] & reachable[i], 7);
+            shape = shape * 8 + count(threatening, 7);
+        }
+        (features[2], features[3]) = (2 * EXITS + entrances, 2 * EXITS + ENTRANCES + shape);
+    }
+    features
 }
 
 /// One row of weights for each feature, then the row of the output.
