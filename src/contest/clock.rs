@@ -9,6 +9,8 @@ const FIRST_LOOK: Duration = Duration::from_millis(2);
 /// How long to go without looking: at least, and at most.
 const LOOKS: (Duration, Duration) = (Duration::from_millis(1), Duration::from_millis(100));
 
+const MOST_UNBOOKED: Duration = Duration::from_secs(1);
+
 /// A wall clock that stands still while the program is only waiting for a processor.
 pub(super) struct Clock {
     started: Instant,
@@ -45,8 +47,11 @@ fn charge(elapsed: Duration, before: Usage, now: Usage) -> Duration {
         // A wait for a processor is booked only when it ends, so at this moment the figure may be short.
         return running;
     }
+    let queued = now.queued.saturating_sub(before.queued);
+    // On a crowded machine it also waits for kernel locks and workers that are themselves queueing, which nothing books.
+    let unbooked = (queued * 10).min(MOST_UNBOOKED);
     // Its own threads can keep a program queueing, but that earns it no more processor time than the limit.
-    running.max(elapsed.saturating_sub(now.queued.saturating_sub(before.queued)))
+    running.max(elapsed.saturating_sub(queued + unbooked))
 }
 
 #[cfg(test)]
@@ -61,6 +66,7 @@ mod tests {
         assert_eq!(charged(usage(11, 1, true)), 10, "computing");
         assert_eq!(charged(usage(1, 1, false)), 10, "asleep");
         assert_eq!(charged(usage(3, 9, false)), 2, "crowded out");
+        assert_eq!(charged(usage(1, 3, false)), 7, "asleep on a crowded machine");
         assert_eq!(charged(usage(3, 2, true)), 2, "still queueing");
         assert_eq!(charged(usage(21, 99, false)), 20, "crowded out by its own threads");
     }

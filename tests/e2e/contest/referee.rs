@@ -156,12 +156,13 @@ fn a_compile_error_is_shown_and_costs_no_entry() {
 fn a_crowded_machine_causes_no_timeouts_but_a_slow_program_does() {
     let folder = tempfile::tempdir().unwrap();
     let beginner = probe("beginner.c");
-    let forfeits = |games: &str, args: &str| {
+    let play = |games: &str, args: &str| {
         let options = ["--games", games, "--jobs", games, "--move-limit", "0.1", "--args-a", args, "--args-b", args];
-        json(folder.path(), &[&["match", &beginner, &beginner], &options[..]].concat())["forfeits"].clone()
+        json(folder.path(), &[&["match", &beginner, &beginner], &options[..]].concat())
     };
     // Twelve games to a processor stretch each 15 ms of thinking well past the limit.
     let crowd = 12 * std::thread::available_parallelism().unwrap().get();
-    assert_eq!(forfeits(&crowd.to_string(), "'%d %d\n' 15"), json!([0, 0]));
-    assert_eq!(forfeits("2", "'%d %d\n' 2000"), json!([1, 1]));
+    let record = play(&crowd.to_string(), "'%d %d\n' 15");
+    assert_eq!(record["forfeits"], json!([0, 0]), "{record}");
+    assert_eq!(play("1", "'%d %d\n' 2000")["games"][0]["forfeit"]["cause"], "timeout");
 }

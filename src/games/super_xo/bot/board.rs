@@ -203,11 +203,9 @@ mod tests {
             loop {
                 let mut safe = position.legal_moves();
                 safe.retain(|&square| wins_at_once(&position.play(square).unwrap()).is_none());
-                assert_eq!(
-                    board.safe_move_list(),
-                    safe.iter().copied().map(move_to).collect::<Vec<_>>(),
-                    "{position:?}"
-                );
+                let mut found = Vec::new();
+                board.safe_moves(|safe| found.push(safe));
+                assert_eq!(found, safe.iter().copied().map(move_to).collect::<Vec<_>>(), "{position:?}");
                 assert_eq!((board, board.has_safe_move()), (Board::from(&position), !safe.is_empty()));
 
                 // Random play hardly ever fills a box, so moves into one box are favoured, and threats are not.
