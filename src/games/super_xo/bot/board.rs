@@ -197,7 +197,7 @@ mod tests {
     fn safe_moves_are_those_that_the_rules_call_safe() {
         let mut random = fastrand::Rng::with_seed(1);
         let mut free_moves = 0;
-        for game in 0..300 {
+        for game in 0..1500 {
             let mut position = Position::default();
             let mut board = Board::from(&position);
             loop {
