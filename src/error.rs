@@ -58,6 +58,13 @@ impl Error {
         &self.cause
     }
 
+    /// Place, cause and mend as part of a sentence.
+    pub(crate) fn in_one_line(&self) -> String {
+        let place = self.place.as_ref().map(|place| format!("{place}: ")).unwrap_or_default();
+        let mend = self.mend.as_ref().map(|mend| format!("; {mend}")).unwrap_or_default();
+        format!("{place}{}{mend}.", self.cause)
+    }
+
     /// A failure to read `file`.
     pub(crate) fn reading(file: &Path, error: &io::Error) -> Self {
         let (cause, mend) = match error.kind() {

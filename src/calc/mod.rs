@@ -7,8 +7,10 @@ mod excelerate;
 pub(crate) mod formula;
 mod grid;
 mod libreoffice;
+mod merging;
 mod read;
 mod rule;
+mod trust;
 mod value;
 mod workbook;
 
@@ -20,6 +22,7 @@ pub(crate) use grid::Grid;
 pub(crate) use libreoffice::{Book, Failure, LibreOffice, Link, Office, Script};
 pub(crate) use read::{Element, Package, parse_xml, workbook_bytes};
 pub(crate) use rule::{Rule, Test};
+pub(crate) use trust::{Distrust, trusted_in};
 pub(crate) use value::{Fault, Value};
 pub(crate) use workbook::{Content, DefinedName, Extent, Feature, Format, Sheet, Workbook};
 

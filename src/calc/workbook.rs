@@ -98,6 +98,16 @@ pub(crate) enum Extent {
     Spill(Area),
 }
 
+impl Extent {
+    /// The cells that a formula in `cell` fills.
+    pub fn area(self, cell: Cell) -> Area {
+        match self {
+            Self::Single => cell.into(),
+            Self::Array(area) | Self::Spill(area) => area,
+        }
+    }
+}
+
 impl Content {
     /// What the file says that the cell shows.
     pub fn saved(&self) -> Option<&Value> {

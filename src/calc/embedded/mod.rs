@@ -29,9 +29,8 @@ pub(crate) struct Embedded<'a> {
 impl<'a> Embedded<'a> {
     /// Opens a workbook, unless one of its formulas uses something that is not covered.
     pub fn open(book: &'a Workbook) -> Result<Self, Refusal> {
-        let whole = |construct: &str| Err(Refusal { construct: Construct::Other(construct.into()), place: None });
         if book.has(Feature::PrecisionAsShown) {
-            return whole("numbers rounded to what is shown");
+            return Err(Refusal::of_workbook("numbers rounded to what is shown"));
         }
         Self::with(book, None)
     }
@@ -70,7 +69,7 @@ impl<'a> Embedded<'a> {
     fn looks_as(&mut self, Range { sheet: index, area }: Range, program: Program) -> Result<Grid<Look>> {
         let book = self.calculator.book;
         if book.format == Format::Xls {
-            return Err(Refusal { construct: Construct::Other("the old .xls format".into()), place: None }.into());
+            return Err(Refusal::of_workbook("the old .xls format").into());
         }
         let sheet = &book.sheets[index];
         let looks = Grid::try_from_fn(area, |cell| {

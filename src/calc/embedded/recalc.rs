@@ -113,10 +113,7 @@ impl<'a> Calculator<'a> {
     }
 
     fn add(&mut self, node: Node) -> Flow<()> {
-        let area = match node.extent {
-            Extent::Single => node.cell.into(),
-            Extent::Array(area) | Extent::Spill(area) => area,
-        };
+        let area = node.extent.area(node.cell);
         self.spend(area.size() * 100)?;
         area.cells().try_for_each(|cell| self.store.set(node.sheet, cell, Slot::Computed(self.nodes.len())))?;
         if matches!(node.extent, Extent::Spill(_)) && self.borrowed.is_none() {

@@ -71,6 +71,12 @@ pub(super) fn refuse<T>(construct: impl Into<String>) -> Flow<T> {
     Err(Construct::Other(construct.into()).into())
 }
 
+impl Refusal {
+    pub fn of_workbook(construct: &str) -> Self {
+        Self { construct: Construct::Other(construct.into()), place: None }
+    }
+}
+
 impl std::fmt::Display for Refusal {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} has {}", self.place.as_deref().unwrap_or("the workbook"), self.construct)

@@ -58,7 +58,7 @@ pub(super) const ALL: &[Function] =
         eager("BITOR", "NN", library),
         eager("BITRSHIFT", "NN", library),
         eager("BITXOR", "NN", library),
-        eager("CEILING", "NN", library),
+        eager("CEILING", "NN", |call| to_multiple(call, |n| -floor(-n))),
         eager("DEC2BIN", "Nn", |call| {
             if (-512..512).contains(&call.whole(0)?) { library(call) } else { Ok(Fault::Number.into()) }
         }),
@@ -68,7 +68,7 @@ pub(super) const ALL: &[Function] =
         eager("EXACT", "TT", library),
         eager("EXP", "N", library),
         eager("FIND", "TTn", find),
-        eager("FLOOR", "NN", library),
+        eager("FLOOR", "NN", |call| to_multiple(call, floor)),
         eager("GESTEP", "Nn", library),
         eager("LEFT", "Tn", library),
         eager("LEN", "T", library),
@@ -122,6 +122,13 @@ fn round(call: &Call<'_, '_>, to_whole: fn(f64) -> f64) -> Flow<Operand> {
     let scaled = n.abs() * scale;
     let half = (scaled * 2.0).round() / 2.0;
     Ok((to_whole(if order_numbers(scaled, half).is_eq() { half } else { scaled }) / scale).copysign(n).into())
+}
+
+fn to_multiple(call: &Call<'_, '_>, to_whole: fn(f64) -> f64) -> Flow<Operand> {
+    match (call.number(0)?, call.number(1)?) {
+        (n, unit) if n >= 0.0 && unit > 0.0 => Ok((to_whole(n / unit) * unit).into()),
+        _ => refuse(format!("{} of a negative number, which depends on the program's version", call.function.name)),
+    }
 }
 
 fn modulo(call: &mut Call<'_, '_>) -> Flow<Operand> {

@@ -1,0 +1,89 @@
+use super::designs::{HELPER_XML, PLAIN, SPILLS, Solution};
+use super::{marks, verdict_on};
+use crate::calc::LibreOffice;
+use crate::grade::{EngineChoice, EngineKind, Status, Verdict};
+use crate::testing::rewritten;
+
+const UNCOVERED: Solution = Solution { cells: &[("E1", "ROMAN(4)")], ..PLAIN };
+
+fn stale() -> Vec<u8> {
+    rewritten(&PLAIN.workbook(), HELPER_XML, |xml| xml.replacen("</f>", "</f><v>7</v>", 1))
+}
+
+/// Excel gives the poison's row the second rule's black beneath the first one's white text; LibreOffice does not.
+fn merging() -> Vec<u8> {
+    let tests = &["Segéd!$C2>=4", "Segéd!$C2=3", "Segéd!$C2=4", "Segéd!$C2=1", "Segéd!$C2=2"];
+    let bytes = rewritten(&Solution { row_tests: tests, ..PLAIN }.workbook(), "xl/worksheets/sheet1.xml", |xml| {
+        xml.replace(r#" stopIfTrue="1""#, "")
+    });
+    rewritten(&bytes, "xl/styles.xml", |xml| {
+        let fill = r#"<fill><patternFill><bgColor rgb="FFFFFFFF"/></patternFill></fill>"#;
+        xml.replace(fill, "")
+    })
+}
+
+fn assert_review(verdict: &Verdict, words: &str) {
+    assert_eq!((verdict.status, verdict.total), (Status::NeedsReview, None));
+    assert!(verdict.review.iter().any(|reason| reason.contains(words)), "{:?}", verdict.review);
+}
+
+#[test]
+fn what_cannot_be_trusted_gets_no_mark() {
+    let disputed = Solution { cells: &[("E1", "SUMPRODUCT(IF(A2:A9>0,1,0))")], ..PLAIN };
+    let unresponsive = Solution { is_illegal: "", owner: "$Z$1", ..PLAIN };
+    for (bytes, words) in [
+        (UNCOVERED.workbook(), "Segéd!E1 has the function ROMAN. Install LibreOffice"),
+        (stale(), r#"gives "0" in Segéd!A2, but the file holds "7""#),
+        (disputed.workbook(), "compute differently. Judge it by hand"),
+        (unresponsive.workbook(), "no way of typing moves was found"),
+    ] {
+        assert_review(&verdict_on(bytes, EngineChoice::Auto, None), words);
+    }
+}
+
+#[test]
+fn macros_and_links_are_reported() {
+    let link =
+        r#"<Relationship Id="x" Type="a/externalLink" Target="externalLinks/externalLink1.xml"/></Relationships>"#;
+    let linked =
+        rewritten(&PLAIN.workbook(), "xl/_rels/workbook.xml.rels", |xml| xml.replace("</Relationships>", link));
+    assert_review(&verdict_on(linked, EngineChoice::Auto, None), "other files");
+
+    let mut with_macros = zip::ZipWriter::new_append(std::io::Cursor::new(PLAIN.workbook())).unwrap();
+    with_macros.start_file("xl/vbaProject.bin", zip::write::SimpleFileOptions::default()).unwrap();
+    let verdict = verdict_on(with_macros.finish().unwrap().into_inner(), EngineChoice::Auto, None);
+    assert_review(&verdict, "macros");
+    assert_eq!(marks(&verdict), "1111112");
+}
+
+#[test]
+fn rules_combine_as_in_the_program_that_saved_the_file() {
+    let by_calc =
+        rewritten(&merging(), "docProps/app.xml", |xml| xml.replace("Microsoft Excel", "LibreOffice/7.4.7.2"));
+    assert_eq!(
+        [merging(), by_calc].map(|bytes| marks(&verdict_on(bytes, EngineChoice::Embedded, None))),
+        ["1111112", "1101112"]
+    );
+}
+
+#[test]
+#[ignore = "needs LibreOffice"]
+fn libreoffice_steps_in_only_where_it_can_be_trusted() {
+    let office = LibreOffice::find().unwrap();
+    let verdict = verdict_on(UNCOVERED.workbook(), EngineChoice::Auto, Some(&office));
+    assert_eq!((&*marks(&verdict), verdict.engine), ("1111112", Some(EngineKind::LibreOffice)));
+    assert_eq!(marks(&verdict_on(merging(), EngineChoice::LibreOffice, Some(&office))), "1111112");
+    assert_review(&verdict_on(stale(), EngineChoice::Auto, Some(&office)), r#"LibreOffice gives "0""#);
+    assert_review(&verdict_on(SPILLS.workbook(), EngineChoice::LibreOffice, Some(&office)), "LibreOffice");
+}
+
+#[test]
+#[ignore = "needs LibreOffice"]
+fn a_lost_point_that_libreoffice_does_not_confirm_goes_to_review() {
+    let office = LibreOffice::find().unwrap();
+    // TRUE equals 1 in LibreOffice only.
+    let solution = Solution { is_illegal: r#"(COUNTIFS(A$1:A1,">="&A2,B$1:B1,">="&B2)>0)=1"#, ..PLAIN };
+    let verdict = verdict_on(solution.workbook(), EngineChoice::Auto, Some(&office));
+    assert_review(&verdict, "The two engines disagree");
+    assert_eq!(marks(&verdict), "1111?12");
+}

@@ -1,0 +1,42 @@
+//! The choices that decide a mark.
+
+use serde::{Deserialize, Serialize};
+
+use super::Rubric;
+use crate::Language;
+use crate::games::chomp::Board;
+
+/// How submissions are judged.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The language of the feedback: Hungarian, or else English.
+    pub language: Language,
+    /// Which engine plays the games.
+    pub engine: EngineChoice,
+    /// Weights and wording.
+    pub rubric: Rubric,
+    /// The size of the bar that the pupils were set.
+    pub board: Board,
+}
+
+impl Settings {
+    /// The contest task as it was set, judged by whichever engine can be trusted.
+    pub fn new(language: Language) -> Self {
+        Self { language, engine: EngineChoice::Auto, rubric: Rubric::default(), board: Board::I482 }
+    }
+}
+
+/// Which engine plays the games. One that cannot be trusted with a workbook never gives it a mark.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum EngineChoice {
+    /// The embedded one, else LibreOffice; which also confirms each lost point if it is installed.
+    #[default]
+    Auto,
+    /// Only the embedded one.
+    Embedded,
+    /// Only LibreOffice.
+    LibreOffice,
+}
