@@ -73,6 +73,11 @@ impl Texts {
         }
     }
 
+    /// Every key with its text.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(key, text)| (key.as_str(), text.as_str()))
+    }
+
     pub(crate) fn set(&mut self, key: String, text: String) {
         self.0.insert(key, text);
     }

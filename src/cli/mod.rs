@@ -5,6 +5,8 @@ mod check;
 mod completions;
 mod docs;
 mod drawing;
+mod grade;
+mod marks;
 mod super_xo;
 mod terminal;
 
@@ -26,6 +28,9 @@ enum Command {
     Check(check::Args),
     Docs(docs::Args),
     SuperXo(super_xo::Args),
+    Grade(grade::Args),
+    #[command(name = grade::WORKER, hide = true)]
+    GradeWorker,
     Completions(completions::Args),
 }
 
@@ -43,6 +48,8 @@ pub fn run() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Docs(args) => docs::run(args),
         Command::SuperXo(args) => super_xo::run(&args),
+        Command::Grade(args) => grade::run(&args),
+        Command::GradeWorker => playsheet::grade::serve_as_worker().map(|()| Exit::Done),
         Command::Completions(args) => completions::run(&args),
     };
     let exit = result.unwrap_or_else(|error| {

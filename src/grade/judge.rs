@@ -41,7 +41,23 @@ pub(super) fn blank(settings: &Settings) -> Verdict {
     }
 }
 
+/// What is about to be done.
+pub(super) enum Step<'a> {
+    Playing(&'a Workbook),
+    Reading,
+}
+
+#[cfg(test)]
 pub(super) fn judge(submission: &Submission, settings: &Settings, office: Option<&dyn Office>) -> Verdict {
+    judge_watched(submission, settings, office, &mut |_| ())
+}
+
+pub(super) fn judge_watched(
+    submission: &Submission,
+    settings: &Settings,
+    office: Option<&dyn Office>,
+    watch: &mut dyn FnMut(Step),
+) -> Verdict {
     let texts = settings.rubric.texts(settings.language);
     let mut verdict =
         Verdict { review: submission.doubts.clone(), remarks: submission.remarks.clone(), ..blank(settings) };
@@ -52,6 +68,7 @@ pub(super) fn judge(submission: &Submission, settings: &Settings, office: Option
     let book = submission.workbook.as_ref().map(read);
     match (&book, &submission.workbook) {
         (Some(Ok(book)), Some(file)) => {
+            watch(Step::Playing(book));
             judge_workbook(&Examiner { book, settings, texts: &texts }, &file.bytes, office, &mut verdict)
         }
         (Some(Err(reason)), _) => verdict.review.push(reason.clone()),
@@ -60,6 +77,7 @@ pub(super) fn judge(submission: &Submission, settings: &Settings, office: Option
     }
     let book = book.and_then(Result::ok);
     if book.is_some() || !submission.documents.is_empty() {
+        watch(Step::Reading);
         documentation::judge(&submission.documents, book.as_ref(), &texts)
             .into_iter()
             .for_each(|finding| record(&mut verdict, finding, &texts));

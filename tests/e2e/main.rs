@@ -1,6 +1,8 @@
 //! End-to-end tests, in one binary because linking is slow.
 
+mod class;
 mod contest;
+mod hostile;
 mod workbooks;
 
 use std::path::{Path, PathBuf};

@@ -14,7 +14,8 @@ mod tests;
 mod unprotect;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -98,6 +99,7 @@ impl<L: Link> Office for L {
 pub(crate) struct LibreOffice {
     program: PathBuf,
     patience: Duration,
+    stop: Arc<AtomicBool>,
     // Before `folder`, so that it ends before its profile goes.
     state: Mutex<State>,
     folder: OnceLock<Result<TempDir>>,
@@ -116,8 +118,46 @@ impl LibreOffice {
         find::program().map(Self::at)
     }
 
+    /// Makes every wait end as soon as `stop` is set.
+    pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
+    }
+
     fn at(program: PathBuf) -> Self {
-        Self { program, patience: PATIENCE, state: Mutex::new(State::Stopped), folder: OnceLock::new() }
+        Self {
+            program,
+            patience: PATIENCE,
+            stop: Arc::default(),
+            state: Mutex::new(State::Stopped),
+            folder: OnceLock::new(),
+        }
+    }
+
+    /// Starts it now, unless it is running.
+    pub fn warm_up(&self) {
+        drop(self.started());
+    }
+
+    /// Runs a script, and takes LibreOffice for hung if that lasts longer than `patience`.
+    pub fn run_within(&self, script: &Script, patience: Duration) -> Result<String, Failure> {
+        let mut state = self.started();
+        let reply = match &mut *state {
+            State::Running(process) => process.run(script, patience, &self.stop),
+            State::Broken(cause) => Err(Failure::Refused(cause.clone())),
+            State::Stopped => Err(Failure::Refused("it was stopped".into())),
+        };
+        if let Err(Failure::Died | Failure::Hung(_)) = reply {
+            *state = State::Stopped;
+        }
+        reply
+    }
+
+    fn started(&self) -> MutexGuard<'_, State> {
+        let mut state = self.state();
+        if matches!(*state, State::Stopped) && !self.stop.load(Ordering::Relaxed) {
+            *state = self.start();
+        }
+        state
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -126,7 +166,7 @@ impl LibreOffice {
 
     fn start(&self) -> State {
         let started = self.folder().and_then(|folder| {
-            Process::start(&self.program, folder)
+            Process::start(&self.program, folder, &self.stop)
                 .map_err(|e| Error::new(format!("{} does not start: {e}", self.program.display())))
         });
         started.map_or_else(|error| State::Broken(error.cause().into()), State::Running)
@@ -145,25 +185,13 @@ impl Link for LibreOffice {
     }
 
     fn run(&self, script: &Script) -> Result<String, Failure> {
-        let mut state = self.state();
-        if let State::Stopped = *state {
-            *state = self.start();
-        }
-        let reply = match &mut *state {
-            State::Running(process) => process.run(script, self.patience),
-            State::Broken(cause) => Err(Failure::Refused(cause.clone())),
-            State::Stopped => Err(Failure::Died),
-        };
-        if let Err(Failure::Died | Failure::Hung(_)) = reply {
-            *state = State::Stopped;
-        }
-        reply
+        self.run_within(script, self.patience)
     }
 
     fn close_under(&self, path: &Path) {
         let mut state = self.state();
         if let State::Running(process) = &mut *state
-            && process.run(&Script::close_under(path), self.patience).is_err()
+            && process.run(&Script::close_under(path), self.patience, &self.stop).is_err()
         {
             *state = State::Stopped;
         }

@@ -7,6 +7,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
@@ -30,7 +31,7 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub fn start(program: &Path, folder: &Path) -> io::Result<Self> {
+    pub fn start(program: &Path, folder: &Path, stop: &AtomicBool) -> io::Result<Self> {
         let (profile, scratch) = (folder.join("profile"), folder.join("scratch"));
         write_profile(&profile.join("user"))?;
         fs::create_dir_all(&scratch)?;
@@ -49,16 +50,16 @@ impl Process {
             .stdout(Stdio::null())
             .stderr(Stdio::null());
         let mut family = Family::spawn(&mut command)?;
-        let socket = accept(&listener, &mut family)?;
+        let socket = accept(&listener, &mut family, stop)?;
         family.listening = true;
         Ok(Self { socket, family, folder: folder.to_owned() })
     }
 
-    pub fn run(&mut self, script: &Script, patience: Duration) -> Result<String, Failure> {
+    pub fn run(&mut self, script: &Script, patience: Duration, stop: &AtomicBool) -> Result<String, Failure> {
         let refused = |error: io::Error| Failure::Refused(error.to_string());
         let reply = self.folder.join("reply");
         fs::write(self.folder.join("request"), script.text()).and_then(|()| fs::write(&reply, "")).map_err(refused)?;
-        let status = self.ring(patience)?;
+        let status = self.ring(patience, stop)?;
         let reply =
             files::read(&reply, REPLY_LIMIT).map_err(|e| Failure::Refused(format!("its reply: {}", e.cause())))?;
         let reply = String::from_utf8_lossy(&reply).into_owned();
@@ -70,12 +71,12 @@ impl Process {
     }
 
     /// Says that a script is ready and waits for its status.
-    fn ring(&mut self, patience: Duration) -> Result<u8, Failure> {
+    fn ring(&mut self, patience: Duration, stop: &AtomicBool) -> Result<u8, Failure> {
         let deadline = Instant::now() + patience;
         self.family.listening = false;
         self.socket.write_all(&[0]).map_err(|_| Failure::Died)?;
         let mut status = [0];
-        while Instant::now() < deadline {
+        while Instant::now() < deadline && !stop.load(Ordering::Relaxed) {
             match self.socket.read(&mut status) {
                 Ok(1) => {
                     self.family.listening = true;
@@ -100,10 +101,10 @@ impl Drop for Process {
     }
 }
 
-fn accept(listener: &TcpListener, family: &mut Family) -> io::Result<TcpStream> {
+fn accept(listener: &TcpListener, family: &mut Family, stop: &AtomicBool) -> io::Result<TcpStream> {
     listener.set_nonblocking(true)?;
     let deadline = Instant::now() + TIME_TO_START;
-    while Instant::now() < deadline {
+    while Instant::now() < deadline && !stop.load(Ordering::Relaxed) {
         if let Ok((socket, _)) = listener.accept() {
             socket.set_nonblocking(false)?;
             socket.set_nodelay(true)?;

@@ -1,0 +1,157 @@
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use playsheet::games::chomp::Board;
+use playsheet::grade::{EngineChoice, Grader, Inbox, Isolation, MoodleWorksheet, ResultsFolder, Rubric, Settings};
+use playsheet::{Error, Language, Result, write_file};
+
+use super::marks::{details, plain, table};
+use super::{Exit, terminal};
+
+/// The hidden command that judges one submission in a child process.
+pub const WORKER: &str = "grade-worker";
+
+/// Grade submissions of the Chomp task by playing games in their workbooks
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  playsheet grade i482.zip\n  playsheet grade inbox --out results\n  \
+                        playsheet grade download.zip --out results --moodle-worksheet Grades.csv")]
+pub struct Args {
+    /// One pupil's zip, folder or workbook; or a folder or zip of a whole class, also as Moodle packs it
+    #[arg(required_unless_present = "print_rubric", value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Write an overview, a feedback page per pupil and a gradebook into this folder
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+    /// The language of feedback and reports: hu or en
+    #[arg(long, default_value = "hu", value_parser = language)]
+    lang: Language,
+    /// Print the results as JSON
+    #[arg(long)]
+    json: bool,
+    /// Your own decisions: a table of pupil, item, points and comment [default: overrides.csv in the --out folder]
+    #[arg(long, value_name = "FILE")]
+    overrides: Option<PathBuf>,
+    /// Other weights or wording: a file like the one that --print-rubric gives
+    #[arg(long, value_name = "FILE")]
+    rubric: Option<PathBuf>,
+    /// Print the rubric, to be saved and edited, and grade nothing
+    #[arg(long, conflicts_with = "paths")]
+    print_rubric: bool,
+    /// Fill marks and feedback into a copy of Moodle's grading worksheet, saved in the --out folder
+    #[arg(long, value_name = "FILE", requires = "out")]
+    moodle_worksheet: Option<PathBuf>,
+    /// Write Gradescope's results.json for a single submission
+    #[arg(long, value_name = "FILE")]
+    gradescope: Option<PathBuf>,
+    /// The width of the board that the pupils were set
+    #[arg(long, value_name = "N", default_value_t = Board::I482.cols(), value_parser = clap::value_parser!(u16).range(3..=30))]
+    cols: u16,
+    /// Its height
+    #[arg(long, value_name = "N", default_value_t = Board::I482.rows(), value_parser = clap::value_parser!(u16).range(3..=30))]
+    rows: u16,
+    /// What computes the formulas
+    #[arg(long, value_enum, default_value_t = Engine::Auto)]
+    engine: Engine,
+    /// How many submissions to grade at once [default: one per processor core]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// The time that one submission may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..))]
+    time_limit: u32,
+    /// The memory that one submission may take
+    #[arg(long, value_name = "MB", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..))]
+    memory_limit: u32,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Engine {
+    /// The embedded engine where it can be trusted, else LibreOffice; which, if installed, confirms each lost point
+    Auto,
+    /// Only the embedded engine
+    Embedded,
+    /// Only LibreOffice
+    Libreoffice,
+}
+
+fn language(code: &str) -> Result<Language, String> {
+    code.parse().ok().filter(|&language| language != Language::Croatian).ok_or_else(|| "choose hu or en".into())
+}
+
+pub fn run(args: &Args) -> Result<Exit> {
+    let settings = settings(args)?;
+    if args.print_rubric {
+        terminal::print(settings.rubric.to_toml(args.lang))?;
+        return Ok(Exit::Done);
+    }
+    let inbox = Inbox::open(&args.paths)?;
+    let folder = args.out.as_ref().map(|out| ResultsFolder::new(out, &args.paths)).transpose()?;
+    let worksheet = args.moodle_worksheet.as_ref().map(|path| MoodleWorksheet::read(path, &inbox)).transpose()?;
+    let count = inbox.pupils().len();
+    if args.gradescope.is_some() && count != 1 {
+        return Err(Error::new(format!("--gradescope is for one submission, and there are {count}"))
+            .mend("name one pupil's zip, folder or workbook"));
+    }
+    for file in inbox.ignored() {
+        terminal::warning(format_args!("{} belongs to no submission and was left out", plain(file)));
+    }
+
+    let stop = Arc::new(AtomicBool::new(false));
+    let mut grader = Grader::new(settings).isolated(isolation(args)?).stopped_by(stop.clone());
+    if let Some(jobs) = args.jobs {
+        grader = grader.jobs(jobs);
+    }
+    if let Some(path) = args.overrides.clone().or_else(|| folder.as_ref()?.overrides()) {
+        grader = grader.overrides(path);
+    }
+    // From here on Ctrl-C lets us tidy up: grading stops at once, and writing, which is brief, finishes.
+    ctrlc::set_handler(move || stop.store(true, Ordering::Relaxed)).map_err(|e| Error::new(e.to_string()))?;
+    let bar = terminal::progress(count as u64, "Grading");
+    let class = grader.grade(&inbox, |_| bar.inc(1));
+    bar.finish_and_clear();
+    let class = class?;
+
+    if let Some(folder) = &folder {
+        folder.write(&class)?;
+    }
+    if let (Some(path), [entry]) = (&args.gradescope, class.entries()) {
+        write_file(path, format!("{:#}\n", class.gradescope(entry)).as_bytes())?;
+    }
+    match (args.json, class.entries()) {
+        (true, _) => terminal::print_json(&class.to_json())?,
+        (false, [entry]) => terminal::print(details(entry, &class))?,
+        (false, _) => terminal::print(table(&class, folder.is_none()))?,
+    }
+    if let (Some(worksheet), Some(folder)) = (&worksheet, &folder) {
+        let (path, warnings) = worksheet.write_filled(&class, folder)?;
+        warnings.iter().for_each(|warning| terminal::warning(plain(warning)));
+        terminal::note(format_args!("Upload {} to Moodle.", path.display()));
+    }
+    if let Some(folder) = &folder {
+        terminal::note(format_args!("Open {} in a browser.", folder.index().display()));
+    }
+    Ok(Exit::Done)
+}
+
+fn settings(args: &Args) -> Result<Settings> {
+    let mut settings = Settings::new(args.lang);
+    settings.rubric = args.rubric.as_deref().map(Rubric::read).transpose()?.unwrap_or_default();
+    settings.board = Board::new(args.cols, args.rows).unwrap_or(Board::I482);
+    settings.engine = match args.engine {
+        Engine::Auto => EngineChoice::Auto,
+        Engine::Embedded => EngineChoice::Embedded,
+        Engine::Libreoffice => EngineChoice::LibreOffice,
+    };
+    Ok(settings)
+}
+
+fn isolation(args: &Args) -> Result<Isolation> {
+    let program =
+        std::env::current_exe().map_err(|e| Error::new(format!("cannot find playsheet's own program: {e}")))?;
+    let mut isolation = Isolation::new(program, [WORKER]);
+    isolation.time_limit = Duration::from_secs(args.time_limit.into());
+    isolation.memory_limit = u64::from(args.memory_limit) << 20;
+    Ok(isolation)
+}

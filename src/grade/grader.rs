@@ -1,0 +1,170 @@
+//! Grading a whole inbox, several submissions at a time.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use rayon::prelude::*;
+
+use super::copies::{self, Profile};
+use super::intake::{self, Parcel};
+use super::isolation::{Mishap, supervise};
+use super::overrides::Overrides;
+use super::task::{Outcome, Stage, Task};
+use super::{Class, EngineChoice, Entry, Inbox, Isolation, Settings, Status, Verdict, blank};
+use crate::calc::{LibreOffice, Office};
+use crate::{Error, Result};
+
+/// Each LibreOffice takes some 200 MB, and one keeps up with two jobs.
+const MOST_OFFICES: usize = 4;
+
+/// Grades submissions.
+///
+/// ```no_run
+/// use playsheet::Language;
+/// use playsheet::grade::{Grader, Inbox, ResultsFolder, Settings};
+///
+/// let inbox = Inbox::open(&["inbox"])?;
+/// let class = Grader::new(Settings::new(Language::English)).grade(&inbox, |pupil| eprintln!("{pupil} is done"))?;
+/// for entry in class.entries() {
+///     println!("{}: {:?}", entry.pupil, entry.verdict.total);
+/// }
+/// ResultsFolder::new("results", &[])?.write(&class)?;
+/// # Ok::<(), playsheet::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Grader {
+    settings: Settings,
+    jobs: NonZeroUsize,
+    isolation: Option<Isolation>,
+    overrides: Option<PathBuf>,
+    stop: Arc<AtomicBool>,
+}
+
+impl Grader {
+    /// A grader that works in this process, on all cores.
+    pub fn new(settings: Settings) -> Self {
+        let jobs = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        Self { settings, jobs, isolation: None, overrides: None, stop: Arc::default() }
+    }
+
+    /// Sets how many submissions are graded at once. The results do not depend on it.
+    #[must_use]
+    pub fn jobs(self, jobs: NonZeroUsize) -> Self {
+        Self { jobs, ..self }
+    }
+
+    /// Opens each submission in a child process with limits, so that no file can crash or stall the caller.
+    #[must_use]
+    pub fn isolated(self, isolation: Isolation) -> Self {
+        Self { isolation: Some(isolation), ..self }
+    }
+
+    /// Applies the teacher's decisions from a table of pupil, item, points and comment.
+    #[must_use]
+    pub fn overrides(self, file: impl Into<PathBuf>) -> Self {
+        Self { overrides: Some(file.into()), ..self }
+    }
+
+    /// Makes [`grade`](Self::grade) tidy up and fail soon after `stop` is set, as by a handler of Ctrl-C.
+    #[must_use]
+    pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
+        Self { stop, ..self }
+    }
+
+    /// Gives every submission a verdict, and calls `done` with each pupil's name on the way.
+    ///
+    /// # Errors
+    /// When the overrides do not fit the pupils or the rubric, which is checked first; when no child process starts;
+    /// when LibreOffice is the chosen engine and is missing;
+    /// or when it is stopped. Nothing in a submission is an error.
+    pub fn grade(&self, inbox: &Inbox, done: impl Fn(&str) + Sync) -> Result<Class> {
+        let (parcels, blank) = (inbox.parcels(), blank(&self.settings));
+        let overrides = self.overrides.as_ref().map(|path| Overrides::read(path, parcels, &blank)).transpose()?;
+        let outcomes = self.judge_all(parcels, &done)?;
+        let profiles: Vec<(&str, &Profile)> =
+            inbox.pupils().zip(outcomes.iter().map(|outcome| &outcome.profile)).collect();
+        let copies = copies::find(&profiles);
+        let entry = |(parcel, Outcome { mut verdict, .. }): (&Parcel, Outcome)| {
+            verdict.source.clone_from(&parcel.source);
+            let (overrides, settled) = Default::default();
+            Entry { pupil: parcel.pupil.clone(), participant: parcel.participant, verdict, overrides, settled }
+        };
+        let mut entries: Vec<Entry> = parcels.iter().zip(outcomes).map(entry).collect();
+        overrides.unwrap_or_default().apply(&mut entries);
+        Ok(Class { language: self.settings.language, blank, entries, copies, ignored: inbox.ignored().to_vec() })
+    }
+
+    fn judge_all(&self, parcels: &[Parcel], done: &(dyn Fn(&str) + Sync)) -> Result<Vec<Outcome>> {
+        let jobs = self.jobs.get().min(parcels.len());
+        let offices = self.offices(jobs.div_ceil(2).min(MOST_OFFICES))?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(16 << 20).build();
+        let judge = |parcel: &Parcel| {
+            self.check_not_stopped()?;
+            let office = offices.get(rayon::current_thread_index().unwrap_or(0) % offices.len().max(1));
+            let outcome = self.judge(
+                Task { parcel: parcel.clone(), settings: self.settings.clone(), spare_documents: false },
+                office,
+            )?;
+            self.check_not_stopped()?;
+            done(&parcel.pupil);
+            Ok(outcome)
+        };
+        pool.map_err(|e| Error::new(e.to_string()))?.install(|| parcels.par_iter().with_max_len(1).map(judge).collect())
+    }
+
+    /// None of them starts before it is needed.
+    fn offices(&self, count: usize) -> Result<Vec<Mutex<LibreOffice>>> {
+        let find = |_| Some(Mutex::new(LibreOffice::find()?.stopped_by(self.stop.clone())));
+        let offices: Vec<_> = (0..count).filter_map(find).collect();
+        if offices.is_empty() && self.settings.engine == EngineChoice::LibreOffice {
+            return Err(Error::new("LibreOffice was not found")
+                .mend("install it, or set PLAYSHEET_SOFFICE to the path of its program soffice"));
+        }
+        Ok(offices)
+    }
+
+    fn check_not_stopped(&self) -> Result<()> {
+        if self.stop.load(Ordering::Relaxed) {
+            Err(Error::new("grading was stopped, and nothing was written"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn judge(&self, task: Task, office: Option<&Mutex<LibreOffice>>) -> Result<Outcome> {
+        let Some(isolation) = &self.isolation else {
+            let office = office.map(|office| office.lock().unwrap_or_else(PoisonError::into_inner));
+            return Ok(task.run(office.as_deref().map(|office| office as &dyn Office), &|_| ()));
+        };
+        match supervise(isolation, &task, office, &self.stop)? {
+            Ok(outcome) => Ok(outcome),
+            // A bad PDF should not cost the workbook its marks.
+            Err((Stage::Reading, mishap)) if !task.spare_documents => {
+                let mut outcome = self.judge(Task { spare_documents: true, ..task }, office)?;
+                outcome.verdict.remarks.push(self.explain(Stage::Reading, &mishap));
+                Ok(outcome)
+            }
+            Err((stage, mishap)) => {
+                let status = if stage == Stage::Opening { Status::Unreadable } else { Status::NeedsReview };
+                let verdict = Verdict { status, review: vec![self.explain(stage, &mishap)], ..blank(&self.settings) };
+                Ok(Outcome { verdict, profile: Profile::default() })
+            }
+        }
+    }
+
+    fn explain(&self, stage: Stage, mishap: &Mishap) -> String {
+        let texts = intake::texts(self.settings.language);
+        let doing = texts.get(match stage {
+            Stage::Opening => "stopped.opening",
+            Stage::Playing => "stopped.playing",
+            Stage::Reading => "stopped.reading",
+        });
+        match mishap {
+            Mishap::TooSlow(limit) => texts.fill("stopped.slow", &[("doing", &doing), ("limit", limit)]),
+            Mishap::TooLarge(limit) => texts.fill("stopped.large", &[("doing", &doing), ("limit", limit)]),
+            Mishap::Crashed(cause) => texts.fill("stopped.crashed", &[("doing", &doing), ("cause", cause)]),
+        }
+    }
+}

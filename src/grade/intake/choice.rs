@@ -1,0 +1,68 @@
+//! Chooses the workbook and orders the documents among a pupil's files, and says why.
+
+use std::collections::HashSet;
+
+use super::format::Format;
+use super::names::{Stem, split_extension};
+use super::unpacking::Found;
+use crate::grade::submission::{DocumentKind, Submission};
+use crate::texts::Texts;
+
+/// The reasons to prefer a workbook, strongest first; they are keys under `because` in the templates.
+const REASONS: [&str; 5] = ["sound", "current", "exact", "similar", "outer"];
+
+pub(super) fn choose(found: Vec<Found>, stem: Stem, texts: &Texts, submission: &mut Submission) {
+    let (mut workbooks, mut documents, mut foreign) = (Vec::new(), Vec::new(), Vec::new());
+    for file in found {
+        match file.format {
+            Format::Workbook(_) => workbooks.push(file),
+            Format::Document(kind) => documents.push((kind, file)),
+            Format::Foreign(key) => foreign.push(texts.fill(key, &[("file", &file.file.name)])),
+            Format::Zip | Format::Unknown => {}
+        }
+    }
+    workbooks.sort_by_cached_key(|workbook| (demerits(workbook, stem), workbook.format != Format::Workbook("xlsx")));
+    drop_copies(&mut workbooks, |workbook| &workbook.file.bytes);
+    if let [taken, next, ..] = &workbooks[..] {
+        let others: Vec<&str> = workbooks[1..].iter().take(10).map(|other| other.file.name.as_str()).collect();
+        let (best, second) = (demerits(taken, stem), demerits(next, stem));
+        let reason =
+            REASONS.iter().zip(best.iter().zip(second)).find(|(_, (best, second))| *best != second).map(|r| r.0);
+        let maybe_later =
+            |other: &Found| stem.is_revision(split_extension(&other.file.name).0) && !stem.is_draft(&other.file.name);
+        let is_clear = reason.is_some() && taken.sound && !workbooks[1..].iter().any(maybe_later);
+        let because = texts.fill(&format!("because.{}", reason.unwrap_or(&"first")), &[("stem", &stem.0)]);
+        let values = [("file", &taken.file.name as _), ("because", &because as _), ("others", &others.join(", ") as _)];
+        match is_clear {
+            true => submission.remarks.push(texts.fill("several.clear", &values)),
+            false => submission.doubts.push(texts.fill("several.unclear", &values)),
+        }
+    }
+    submission.workbook = workbooks.into_iter().next().map(|workbook| workbook.file);
+
+    let workbook = submission.workbook.as_ref().map(|workbook| split_extension(&workbook.name).0.to_lowercase());
+    documents.sort_by_cached_key(|(kind, document)| {
+        let is_its_own = Some(split_extension(&document.file.name).0.to_lowercase()) == workbook;
+        (*kind == DocumentKind::Other, *kind != DocumentKind::Pdf, !is_its_own, demerits(document, stem))
+    });
+    drop_copies(&mut documents, |(_, document)| &document.file.bytes);
+    submission.documents = documents.into_iter().map(|(kind, document)| (kind, document.file)).collect();
+
+    // What is missing may be inside what cannot be opened.
+    let is_complete = submission.workbook.is_some() && !submission.documents.is_empty();
+    if is_complete { &mut submission.remarks } else { &mut submission.doubts }.extend(foreign);
+}
+
+/// How a file fares by each of the [`REASONS`]; less is better.
+fn demerits(found: &Found, stem: Stem) -> [usize; REASONS.len()] {
+    let (path, name) = (&found.file.name, split_extension(&found.file.name).0);
+    let failings = [!found.sound, stem.is_draft(path), !stem.is(name), !stem.is_in(name)].map(usize::from);
+    let [sound, current, exact, similar] = failings;
+    [sound, current, exact, similar, path.matches('/').count()]
+}
+
+fn drop_copies<T>(files: &mut Vec<T>, bytes: impl Fn(&T) -> &Vec<u8>) {
+    let mut seen = HashSet::new();
+    let mut is_first = files.iter().map(|file| seen.insert(bytes(file))).collect::<Vec<_>>().into_iter();
+    files.retain(|_| is_first.next().unwrap_or(true));
+}

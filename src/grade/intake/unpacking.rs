@@ -1,0 +1,160 @@
+//! Opens a pupil's files, and the zips among them, in memory and within limits.
+
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Read, Seek};
+
+use zip::ZipArchive;
+
+use super::format::Format;
+use super::names::{self, Stem};
+use super::{Parcel, Piece, choice};
+use crate::Language;
+use crate::files::read_within;
+use crate::grade::submission::{Attachment, Submission};
+use crate::texts::Texts;
+
+/// How much one submission may hold when unpacked, zips inside zips counted too.
+const MOST_BYTES: u64 = 100 << 20;
+const MOST_FILES: usize = 1000;
+const DEEPEST_ZIP: usize = 4;
+
+/// A file that may matter.
+pub(super) struct Found {
+    pub file: Attachment,
+    pub format: Format,
+    /// Whether its content bears its format out; otherwise it is only named so.
+    pub sound: bool,
+}
+
+/// Finds the workbook and the documentation. Whatever goes wrong becomes a remark or a doubt.
+pub(crate) fn unpack(parcel: &Parcel, stem: &str, language: Language) -> Submission {
+    let texts = super::texts(language);
+    let one_zip = parcel.pieces.iter().filter(|piece| names::split_extension(&piece.name).1 == "zip").count() <= 1;
+    let mut unpacker =
+        Unpacker { texts: &texts, one_zip, bytes: 0, files: 0, found: Vec::new(), submission: Submission::default() };
+    if let Err(Overflow(doubt)) = parcel.pieces.iter().try_for_each(|piece| unpacker.add_piece(piece)) {
+        unpacker.submission.doubts.push(doubt);
+    }
+    let Unpacker { found, mut submission, .. } = unpacker;
+    choice::choose(found, Stem(stem), &texts, &mut submission);
+    submission
+}
+
+/// A limit was passed, and unpacking stops.
+struct Overflow(String);
+
+struct Unpacker<'a> {
+    texts: &'a Texts,
+    /// Then its name adds nothing to those of the files in it.
+    one_zip: bool,
+    bytes: u64,
+    files: usize,
+    found: Vec<Found>,
+    submission: Submission,
+}
+
+impl Unpacker<'_> {
+    fn add_piece(&mut self, piece: &Piece) -> Result<(), Overflow> {
+        let name = &piece.name;
+        if !piece.file.is_file() && piece.file.exists() {
+            // Reading a pipe or a device might never end.
+            return self.add_bytes(name, Vec::new(), 0);
+        }
+        match (File::open(&piece.file), piece.entry) {
+            (Ok(file), None) => self.add_stream(name, file, 0),
+            (Ok(file), Some(index)) => match ZipArchive::new(BufReader::new(file)) {
+                Ok(mut zip) => self.add_entry(name, &mut zip, index, 0),
+                Err(error) => self.unreadable(name, &error.into()),
+            },
+            (Err(error), _) => self.unreadable(name, &error),
+        }
+    }
+
+    fn add_entry(
+        &mut self,
+        name: &str,
+        zip: &mut ZipArchive<impl Read + Seek>,
+        index: usize,
+        depth: usize,
+    ) -> Result<(), Overflow> {
+        if zip.by_index_raw(index).is_ok_and(|entry| entry.encrypted()) {
+            return self.doubt(name, "locked", &"");
+        }
+        match zip.by_index(index) {
+            Ok(entry) => self.add_stream(name, entry, depth),
+            Err(error) => self.unreadable(name, &error.into()),
+        }
+    }
+
+    fn add_stream(&mut self, name: &str, stream: impl Read, depth: usize) -> Result<(), Overflow> {
+        self.files += 1;
+        if self.files > MOST_FILES {
+            return Err(Overflow(self.texts.fill("limit.files", &[("limit", &MOST_FILES)])));
+        }
+        match read_within(stream, MOST_BYTES - self.bytes) {
+            Ok(Some(bytes)) => self.add_bytes(name, bytes, depth),
+            Ok(None) => {
+                Err(Overflow(self.texts.fill("limit.bytes", &[("file", &name), ("limit", &(MOST_BYTES >> 20))])))
+            }
+            Err(error) => self.unreadable(name, &error),
+        }
+    }
+
+    fn add_bytes(&mut self, name: &str, bytes: Vec<u8>, depth: usize) -> Result<(), Overflow> {
+        self.bytes += bytes.len() as u64;
+        let named = Format::by_extension(&names::split_extension(name).1);
+        let real = Format::of_bytes(&bytes);
+        let format = match (named, real) {
+            // Apple's documents are zips, and a damaged workbook may look like a plain one.
+            (Format::Foreign("foreign.numbers"), Some(Format::Zip)) => named,
+            (Format::Document(_), Some(Format::Foreign("foreign.numbers"))) => named,
+            _ => real.unwrap_or(named),
+        };
+        match format {
+            Format::Zip if bytes.is_empty() => self.doubt(name, "empty", &""),
+            Format::Zip => self.add_zip(name, &bytes, depth + 1),
+            Format::Unknown => Ok(()),
+            _ => {
+                if format != named && matches!(format, Format::Workbook(_) | Format::Document(_)) {
+                    self.submission.remarks.push(self.texts.fill("misnamed", &[("file", &name)]));
+                }
+                self.found.push(Found {
+                    file: Attachment { name: name.to_owned(), bytes },
+                    format,
+                    sound: real.is_some(),
+                });
+                Ok(())
+            }
+        }
+    }
+
+    fn add_zip(&mut self, name: &str, bytes: &[u8], depth: usize) -> Result<(), Overflow> {
+        if depth > DEEPEST_ZIP {
+            return Err(Overflow(self.texts.fill("limit.depth", &[("limit", &DEEPEST_ZIP)])));
+        }
+        let Ok(mut zip) = ZipArchive::new(Cursor::new(bytes)) else { return self.doubt(name, "damaged", &"") };
+        let entries: Vec<String> = zip.file_names_raw().map(names::decode).collect();
+        for (index, entry) in entries.iter().enumerate() {
+            let path: Vec<&str> = names::components(entry).collect();
+            if !entry.ends_with(['/', '\\']) && !path.iter().copied().any(names::is_litter) {
+                let path =
+                    if depth == 1 && self.one_zip { path.join("/") } else { format!("{name}/{}", path.join("/")) };
+                self.add_entry(&path, &mut zip, index, depth)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn unreadable(&mut self, name: &str, error: &io::Error) -> Result<(), Overflow> {
+        self.doubt(name, "unreadable", error)
+    }
+
+    fn doubt(&mut self, name: &str, key: &str, cause: &dyn std::fmt::Display) -> Result<(), Overflow> {
+        let text = self.texts.fill(key, &[("file", &name), ("cause", cause)]);
+        // A locked zip would otherwise say so for each of its files.
+        if self.submission.doubts.len() < 5 {
+            self.submission.doubts.push(text);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,75 @@
+//! The child's side: one job, then the end.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+
+use serde::de::DeserializeOwned;
+
+use super::{Job, MARK, Message, allocator};
+use crate::calc::{Failure, Link, Office, Script};
+use crate::{Error, Result};
+
+/// Deeply nested formulas and PDFs need more than the megabyte that Windows gives.
+const STACK: usize = 64 << 20;
+
+/// Judges the one submission that a [`Grader`](crate::grade::Grader) sends on standard input.
+/// It is all that the program named in an [`Isolation`](super::Isolation) should do. If the parent goes, the process ends.
+///
+/// # Errors
+/// When standard input holds no job, or judging panics.
+pub fn serve_as_worker() -> Result<()> {
+    let (sender, lines) = mpsc::channel();
+    thread::spawn(move || {
+        let _ = io::stdin().lines().map_while(io::Result::ok).try_for_each(|line| sender.send(line));
+        std::process::exit(2);
+    });
+    let worker = thread::Builder::new().stack_size(STACK).spawn(move || work(lines));
+    worker
+        .map_err(|e| Error::new(e.to_string()))?
+        .join()
+        .map_err(|_| Error::new("judging stopped on an internal error"))?
+}
+
+fn work(lines: Receiver<String>) -> Result<()> {
+    let job: Job = receive(&lines).ok_or_else(|| Error::new("this command is for playsheet's own use"))?;
+    allocator::limit_to(job.memory_limit);
+    let parent = job.office_folder.map(|folder| Parent { folder: folder.into(), lines });
+    let outcome =
+        job.task.run(parent.as_ref().map(|parent| parent as &dyn Office), &|stage| send(&Message::Reached(stage)));
+    send(&Message::Done(Box::new(outcome)));
+    Ok(())
+}
+
+/// If the parent no longer listens, the thread that reads from it is about to end the process.
+fn send(message: &Message) {
+    if let Ok(json) = serde_json::to_string(message) {
+        let _ = writeln!(io::stdout(), "\n{MARK}{json}");
+    }
+}
+
+fn receive<T: DeserializeOwned>(lines: &Receiver<String>) -> Option<T> {
+    serde_json::from_str(&lines.recv().ok()?).ok()
+}
+
+/// The parent's LibreOffice.
+struct Parent {
+    folder: PathBuf,
+    lines: Receiver<String>,
+}
+
+impl Link for Parent {
+    fn folder(&self) -> Result<&Path> {
+        Ok(&self.folder)
+    }
+
+    fn run(&self, script: &Script) -> Result<String, Failure> {
+        send(&Message::Run(script.clone()));
+        receive(&self.lines).unwrap_or(Err(Failure::Died))
+    }
+
+    fn close_under(&self, path: &Path) {
+        send(&Message::Close(path.into()));
+    }
+}

@@ -1,0 +1,158 @@
+//! A teacher's own rubric file: only what differs from the default need be in it.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use indexmap::IndexMap;
+use regex::Regex;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{Points, Rubric};
+use crate::input::read_text;
+use crate::texts::Texts;
+use crate::{Error, Language, Result};
+
+const VERSION: u32 = 1;
+/// The games for the items about rows need this many rows to show every case.
+const SHORT_GAME: std::ops::RangeInclusive<usize> = 5..=120;
+
+type Keyed<T> = IndexMap<Spanned<String>, T>;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+struct File {
+    version: Option<Spanned<u32>>,
+    short_game: Option<Spanned<usize>>,
+    charge_flipped_board: Option<bool>,
+    #[serde(default)]
+    points: Keyed<Points>,
+    #[serde(default)]
+    wording: IndexMap<String, Keyed<String>>,
+}
+
+impl Rubric {
+    /// The default rubric with the changes that a TOML file makes. [`Rubric::to_toml`] shows what it may hold.
+    ///
+    /// # Errors
+    /// When the file cannot be read, or names an item, a text or a `{blank}` that does not exist.
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::parse(&read_text(path)?).map_err(|e| e.in_file(path))
+    }
+
+    fn parse(typed: &str) -> Result<Self> {
+        let decimal_comma =
+            Regex::new(r"(?m)^([\w\-. ]+=\s*\d+),(\d+\s*(#.*)?)$").map_err(|e| Error::new(e.to_string()))?;
+        let text = decimal_comma.replace_all(typed, "$1.$2");
+        let at = |offset: usize, cause: &str| {
+            Error::new(cause).at(format!("line {}", text.bytes().take(offset).filter(|&b| b == b'\n').count() + 1))
+        };
+        let file: File = toml::from_str(&text).map_err(|e| {
+            at(e.span().map_or(0, |span| span.start), e.message().trim())
+                .mend("write lines like poison = 1.5, and texts in straight \"quotes\"; grade --print-rubric shows a whole file")
+        })?;
+        if let Some(version) = file.version.filter(|version| *version.get_ref() != VERSION) {
+            return Err(
+                at(version.span().start, "this rubric is of another version").mend("use the playsheet that wrote it")
+            );
+        }
+        let mut rubric = Self::default();
+        if let Some(rows) = file.short_game {
+            let mend = format!("write a number from {} to {}", SHORT_GAME.start(), SHORT_GAME.end());
+            rubric.short_game = Some(*rows.get_ref())
+                .filter(|rows| SHORT_GAME.contains(rows))
+                .ok_or_else(|| at(rows.span().start, "short-game is out of range").mend(mend))?;
+        }
+        rubric.charge_flipped_board = file.charge_flipped_board.unwrap_or(rubric.charge_flipped_board);
+        for (id, points) in file.points {
+            let ids = rubric.points.keys().cloned().collect::<Vec<_>>().join(", ");
+            let unknown =
+                || at(id.span().start, &format!("there is no item \"{id}\"")).mend(format!("write one of {ids}"));
+            *rubric.points.get_mut(id.get_ref()).ok_or_else(unknown)? = points;
+        }
+        let originals = rubric.texts(Language::English);
+        for (group, texts) in file.wording {
+            for (name, wording) in texts {
+                let key = format!("{group}.{name}");
+                check_wording(&key, &wording, &originals)
+                    .map_err(|(cause, mend)| at(name.span().start, &cause).mend(mend))?;
+                rubric.wording.insert(key, wording);
+            }
+        }
+        Ok(rubric)
+    }
+
+    /// A rubric file with all its weights, and all its texts in `language`, to be edited.
+    pub fn to_toml(&self, language: Language) -> String {
+        let mut file = format!(
+            "# Change what you like; what you delete stays as it is by default. Words in {{braces}} are filled in.\n\
+             version = {VERSION}\n\n\
+             # The items about rows are judged on games of at most this many rows.\nshort-game = {}\n\
+             # Whether a mirrored or flipped board costs the item \"setup\".\ncharge-flipped-board = {}\n\n[points]\n",
+            self.short_game, self.charge_flipped_board
+        );
+        for (id, points) in &self.points {
+            let _ = writeln!(file, "{id} = {points}");
+        }
+        let (texts, mut current) = (self.texts(language), "");
+        for (key, text) in texts.iter() {
+            let (group, name) = key.split_once('.').unwrap_or(("", key));
+            if std::mem::replace(&mut current, group) != group {
+                let _ = writeln!(file, "\n[wording.{group}]");
+            }
+            let _ = writeln!(file, "{name} = {}", toml::Value::from(text));
+        }
+        file
+    }
+}
+
+/// The error is a cause and a mend.
+fn check_wording(key: &str, wording: &str, originals: &Texts) -> Result<(), (String, String)> {
+    let original = originals.iter().find(|(known, _)| *known == key).map(|(_, text)| text);
+    let original = original
+        .ok_or_else(|| (format!("there is no text \"{key}\""), "grade --print-rubric lists them".to_owned()))?;
+    let mut blanks = wording.split('{').skip(1).filter_map(|part| Some(format!("{{{}}}", part.split_once('}')?.0)));
+    match blanks.find(|blank| !original.contains(blank)) {
+        Some(blank) => {
+            Err((format!("nothing fills in {blank} in {key}"), format!("use only the blanks of: {original}")))
+        }
+        None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_changes_only_what_it_names() {
+        let rubric = Rubric::parse("points.poison = 2,5 # more\n[wording.title]\npoison = 'Méreg'").unwrap();
+        assert_eq!([rubric.points["poison"].as_f64(), rubric.points["all-bites"].as_f64()], [2.5, 2.0]);
+        let texts = rubric.texts(Language::English);
+        assert_eq!([texts.get("title.poison"), texts.get("title.all-bites")], ["Méreg", "All bites"]);
+    }
+
+    #[test]
+    fn the_printed_rubric_reads_back() {
+        let printed = Rubric::default().to_toml(Language::Hungarian);
+        assert_eq!(Rubric::parse(&printed).unwrap().to_toml(Language::English), printed);
+    }
+
+    #[test]
+    fn a_slip_is_refused_with_its_line() {
+        let cases = [
+            ("[points]\npoision = 1", "line 2: there is no item \"poision\""),
+            ("[points]\n\npoison = -1", "line 3: points are from 0"),
+            ("poison = 1", "line 1: unknown field `poison`"),
+            ("short-game = 1", "line 1: short-game is out of range"),
+            ("version = 2", "line 1: this rubric is of another version"),
+            ("[wording.lost]\nfil = ''", "line 2: there is no text \"lost.fil\""),
+            ("[wording.lost]\nfill = '{cella}'", "line 2: nothing fills in {cella}"),
+            ("[wording.lost]\nfill = „szöveg”", "line 2: "),
+        ];
+        for (file, message) in cases {
+            let error = Rubric::parse(file).unwrap_err().to_string();
+            assert!(error.starts_with(message), "{error}");
+        }
+    }
+}

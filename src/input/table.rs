@@ -1,0 +1,169 @@
+//! Tables as people type and save them: any usual encoding and delimiter, titles above the header, empty rows.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use calamine::Reader;
+
+use super::text::{decode, encoding_of};
+use crate::{Error, Result, files};
+
+const LIMIT: u64 = 16 << 20;
+const DELIMITERS: [u8; 4] = *b"|\t;,";
+
+/// A header and the rows under it that are not empty.
+#[derive(Debug, Clone)]
+pub(crate) struct Table {
+    pub header: Row,
+    pub rows: Vec<Row>,
+    /// What stood between the cells; a workbook has nothing there.
+    pub delimiter: Option<char>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Row {
+    /// Where it starts, counted from one.
+    pub line: usize,
+    /// Exactly as they were saved.
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    /// A cell's text, cleaned and trimmed; empty past the end of the row.
+    pub fn text(&self, col: usize) -> String {
+        let clean = self.cells.get(col).and_then(|cell| decode(cell.as_bytes()).ok());
+        clean.unwrap_or_default().trim().to_owned()
+    }
+
+    /// The number of cells up to the last that is filled.
+    pub fn width(&self) -> usize {
+        (0..self.cells.len()).rfind(|&col| !self.text(col).is_empty()).map_or(0, |col| col + 1)
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = String> {
+        (0..self.width()).map(|col| self.text(col))
+    }
+
+    pub fn error(&self, cause: impl Into<String>) -> Error {
+        Error::new(cause).at(format!("line {}", self.line))
+    }
+}
+
+impl Table {
+    /// Reads a text table, or the first sheet of a workbook, from the first row that `is_header`, if there is one.
+    pub fn read(path: &Path, is_header: impl Fn(&Row) -> bool) -> Result<Option<Self>> {
+        Self::parse(&files::read(path, LIMIT)?, is_header).map_err(|e| e.in_file(path))
+    }
+
+    pub fn parse(bytes: &[u8], is_header: impl Fn(&Row) -> bool) -> Result<Option<Self>> {
+        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Ok(Self::under_header(sheet_rows(bytes)?, None, &is_header));
+        }
+        decode(bytes)?;
+        let (text, _, _) = encoding_of(bytes).decode(bytes);
+        let readings = DELIMITERS.into_iter().filter_map(|delimiter| {
+            let (rows, open_quote) = text_rows(&text, delimiter);
+            Some((Self::under_header(rows, Some(delimiter.into()), &is_header)?, open_quote))
+        });
+        match readings.max_by_key(|(table, _)| table.header.width()) {
+            Some((_, Some(open_quote))) => Err(open_quote),
+            reading => Ok(reading.map(|(table, _)| table)),
+        }
+    }
+
+    fn under_header(rows: Vec<Row>, delimiter: Option<char>, is_header: impl Fn(&Row) -> bool) -> Option<Self> {
+        let mut rows = rows.into_iter().filter(|row| row.width() > 0);
+        let header = rows.find(is_header)?;
+        // Files that were joined repeat the header.
+        let rows = rows.filter(|row| !row.texts().eq(header.texts())).collect();
+        Some(Self { header, rows, delimiter })
+    }
+}
+
+/// The rows, and an error if a quotation mark that is never closed has swallowed the last of them.
+fn text_rows(text: &str, delimiter: u8) -> (Vec<Row>, Option<Error>) {
+    let newline = if text.contains('\n') { '\n' } else { '\r' };
+    let reader =
+        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let (mut rows, mut line, mut start) = (Vec::new(), 1, 0);
+    for record in reader.into_records().flatten() {
+        let rest = text.get(record.position().map_or(start, |p| p.byte() as usize)..).unwrap_or_default();
+        let next = text.len() - rest.trim_start_matches(['\r', '\n']).len();
+        line += text[start..next].matches(newline).count();
+        start = next;
+        rows.push(Row { line, cells: record.iter().map(unpadded).collect() });
+    }
+    let last = text[start..].trim_end();
+    let open_quote = rows.last().filter(|_| last.contains(newline) && last.matches('"').count() % 2 == 1);
+    let error = open_quote.map(|row| row.error("a quotation mark is never closed").mend("close it or delete it"));
+    (rows, error)
+}
+
+/// After `, ` the quotes around a cell are not seen as such by the CSV reader.
+fn unpadded(cell: &str) -> String {
+    let quoted = cell.strip_prefix(' ').and_then(|cell| cell.trim().strip_prefix('"')?.strip_suffix('"'));
+    quoted.map_or_else(|| cell.to_owned(), |inner| inner.replace("\"\"", "\""))
+}
+
+fn sheet_rows(bytes: &[u8]) -> Result<Vec<Row>> {
+    let unreadable =
+        |cause: &dyn std::fmt::Display| Error::new(format!("cannot read it: {cause}")).mend("save it as CSV");
+    let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|e| unreadable(&e))?;
+    let sheet = workbook.worksheet_range_at(0).transpose().map_err(|e| unreadable(&e))?.unwrap_or_default();
+    let first_line = sheet.start().map_or(1, |(row, _)| row as usize + 1);
+    let row = |(line, cells): (usize, &[calamine::Data])| Row {
+        line,
+        cells: cells.iter().map(ToString::to_string).collect(),
+    };
+    Ok((first_line..).zip(sheet.rows()).map(row).collect())
+}
+
+/// Reads `2`, `0.5` or `0,5`. There are no thousands here.
+pub(crate) fn decimal(text: &str) -> Option<f64> {
+    let text = text.trim().trim_start_matches('\'').replace(',', ".").replace('−', "-");
+    text.parse().ok().filter(|_| text.bytes().all(|b| b.is_ascii_digit() || b".+-eE".contains(&b)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(bytes: &[u8]) -> Result<Vec<(usize, Vec<String>)>> {
+        let table = Table::parse(bytes, |row| row.text(0) == "name")?.unwrap();
+        Ok(table.rows.iter().map(|row| (row.line, row.texts().collect())).collect())
+    }
+
+    #[test]
+    fn every_usual_form_gives_the_same_rows() {
+        let mut workbook = rust_xlsxwriter::Workbook::new();
+        workbook
+            .add_worksheet()
+            .write_row(1, 0, ["name", "points"])
+            .unwrap()
+            .write_row(3, 0, ["Győző", "0,5"])
+            .unwrap();
+        let forms = [
+            "Marks; first term\nname,points\n\nGyőző,\"0,5\"".into(),
+            encoding_rs::WINDOWS_1250.encode("sep=;\r\nname;points;;\r\n;;;\r\nGyőző;0,5;;\r\n").0.into_owned(),
+            "\u{feff}\rname\tpoints\rname\tpoints\r Győző\u{a0}\t0,5\r\u{1a}".into(),
+            workbook.save_to_buffer().unwrap(),
+        ];
+        for form in forms {
+            assert_eq!(parse(&form).unwrap(), [(4, vec!["Győző".into(), "0,5".into()])]);
+        }
+    }
+
+    #[test]
+    fn an_open_quote_does_not_swallow_rows() {
+        let error = parse(b"name,comment\nA,\"good\nB,bad\n").unwrap_err();
+        assert!(error.to_string().starts_with("line 2: a quotation mark"), "{error}");
+    }
+
+    #[test]
+    fn decimals_take_a_comma_or_a_point() {
+        assert_eq!(
+            ["0,5", " .5", "2", "5,00E-01", "nan", ""].map(decimal),
+            [Some(0.5), Some(0.5), Some(2.0), Some(0.5), None, None]
+        );
+    }
+}

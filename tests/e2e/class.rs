@@ -1,0 +1,146 @@
+//! `playsheet grade` on a class: the reports, the overrides and the other systems' files.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use super::{fixture, playsheet, stderr, stdout};
+
+/// The command as it runs where there is no LibreOffice.
+pub fn grade(folder: &Path, arguments: &str) -> assert_cmd::assert::Assert {
+    playsheet(folder).env("PLAYSHEET_SOFFICE", "").args(["grade", "--lang", "en"]).args(arguments.split(' ')).assert()
+}
+
+pub fn rows(run: assert_cmd::assert::Assert) -> Vec<Value> {
+    serde_json::from_str::<Value>(&stdout(&run.success())).unwrap()["submissions"].as_array().unwrap().clone()
+}
+
+/// Moodle's download of a pupil with 9 points, one with 10, and one who sent a .rar.
+fn download() -> TempDir {
+    let temp = tempfile::tempdir().unwrap();
+    let sample = |name: &str| fs::read(fixture("submissions").join(name)).unwrap();
+    let files = [
+        ("Nagy Győző_11_assignsubmission_file/i482.zip", sample("s01.zip")),
+        ("Kiss Éva_12_assignsubmission_file/i482.zip", sample("s08.zip")),
+        ("Tóth Ede_13_assignsubmission_file/i482.rar", b"Rar!\x1a\x07".into()),
+    ];
+    for (name, bytes) in files {
+        playsheet::write_file(&temp.path().join("inbox").join(name), &bytes).unwrap();
+    }
+    temp
+}
+
+#[test]
+fn a_teacher_grades_corrects_and_uploads() {
+    let temp = download();
+    let (folder, read) = (temp.path(), |name: &str| fs::read_to_string(temp.path().join(name)).unwrap());
+    insta::assert_snapshot!(stdout(&grade(folder, "inbox --out inbox/results").success()));
+
+    let decisions =
+        read("inbox/results/overrides.csv") + "Nagy Győző;first-player;0,5;Nearly.\r\n13;total;7;By hand.\r\n";
+    fs::write(folder.join("inbox/results/overrides.csv"), &decisions).unwrap();
+    let worksheet = "Azonosító,Teljes név,Állapot,Pont,Maximális pont,Módosítva,Visszajelző megjegyzések\n\
+                     Résztvevő11,Nagy Győző,Leadva,,\"10,00\",-,\nRésztvevő13,Tóth Ede,Leadva,,\"10,00\",-,\n";
+    fs::write(folder.join("sheet.csv"), worksheet).unwrap();
+    let rows = rows(grade(folder, "inbox --out inbox/results --moodle-worksheet sheet.csv --json"));
+    assert_eq!(rows.iter().map(|row| row["total"].as_f64().unwrap()).collect::<Vec<_>>(), [10.0, 9.5, 7.0]);
+    assert_eq!((read("inbox/results/overrides.csv"), read("sheet.csv")), (decisions, worksheet.into()));
+    assert!(read("inbox/results/feedback/nagy-gyozo.html").contains("from 0 to 0.5. Nearly."));
+    assert!(read("inbox/results/moodle-worksheet.csv").contains("Győző,Leadva,\"9,50\",\"10,00\",-,Total: 9.5/10<br>"));
+}
+
+#[test]
+fn what_cannot_be_used_is_refused_before_anything_is_written() {
+    let temp = download();
+    fs::write(temp.path().join("mine.csv"), "pupil,item,points\nNagy Géza,setup,1\n").unwrap();
+    fs::create_dir(temp.path().join("empty")).unwrap();
+    let cases = [
+        ("inbox --out results --overrides mine.csv", "mine.csv, line 2: no pupil is called \"Nagy Géza\""),
+        ("inbox --out results --moodle-worksheet mine.csv", "lists no participants"),
+        ("inbox --out results --gradescope results.json", "for one submission"),
+        ("inbox --out inbox", "mixed with the submissions"),
+        ("inbox --out mine.csv", "not a folder"),
+        ("inbox missing.zip --out results", "missing.zip: there is no such file"),
+        ("empty --out results", "no files"),
+    ];
+    for (arguments, message) in cases {
+        let run = grade(temp.path(), arguments).code(2);
+        assert!(stderr(&run).contains(message), "{arguments}: {}", stderr(&run));
+        assert!(!temp.path().join("results").exists());
+    }
+}
+
+#[test]
+fn one_submission_keeps_its_path_and_reaches_gradescope() {
+    let temp = download();
+    fs::copy(fixture("submissions/s01.zip"), temp.path().join("i482.zip")).unwrap();
+    let rows = rows(grade(temp.path(), "./i482.zip --json --gradescope out/results.json"));
+    assert_eq!((&rows[0]["source"], &rows[0]["engine"]), (&"./i482.zip".into(), &"embedded".into()));
+    let results: Value = serde_json::from_slice(&fs::read(temp.path().join("out/results.json")).unwrap()).unwrap();
+    assert_eq!((&results["score"], &results["tests"][1]["status"]), (&9.into(), &"failed".into()));
+}
+
+#[test]
+fn the_results_do_not_depend_on_the_number_of_jobs() {
+    let temp = download();
+    assert_eq!(rows(grade(temp.path(), "inbox --json --jobs 1")), rows(grade(temp.path(), "inbox --json --jobs 3")));
+}
+
+#[test]
+#[ignore = "needs LibreOffice"]
+fn the_gradebook_and_the_csv_open_in_libreoffice() {
+    let temp = download();
+    fs::rename(temp.path().join("inbox/Kiss Éva_12_assignsubmission_file"), temp.path().join("inbox/=6+6")).unwrap();
+    grade(temp.path(), "inbox --out results").success();
+    // The CSV is read with semicolons, as UTF-8 and in Hungarian.
+    for (file, import) in [("grades.xlsx", None), ("grades.csv", Some("--infilter=CSV:59,34,76,1,,1038"))] {
+        let mut command = assert_cmd::Command::new("soffice");
+        command.current_dir(temp.path()).arg(format!("-env:UserInstallation=file://{}/profile", temp.path().display()));
+        command.args(import).args(["--headless", "--convert-to", "csv:Text - txt - csv (StarCalc):44,34,76"]);
+        command.arg(format!("results/{file}")).assert().success();
+        let shown = fs::read_to_string(temp.path().join("grades.csv")).unwrap().replace('"', "");
+        assert!(shown.contains("=6+6,10,graded") && shown.contains("Nagy Győző,9,graded,1,0,1"), "{shown}");
+    }
+}
+
+/// Follows every link from the overview in a frame as wide as a small phone, and writes down what it finds.
+const VISITOR: &str = r#"<iframe width="360" height="640"></iframe><pre></pre><script>
+const frame = document.querySelector("iframe");
+const visit = url => new Promise(done => { frame.onload = () => done(frame.contentDocument); frame.src = url; });
+const describe = page => `${page.querySelector("h1").textContent} fits=${page.documentElement.scrollWidth <= 360}`;
+(async () => {
+  const index = await visit("results/index.html");
+  const lines = [describe(index)];
+  for (const link of [...index.links].map(link => new URL(link.href)).filter(link => link.pathname.endsWith(".html"))) {
+    await visit("about:blank");
+    const page = await visit(link);
+    const target = link.hash ? page.querySelector(link.hash) : page;
+    lines.push(`${describe(page)} sheets=${target.querySelectorAll(".sheet").length}`);
+  }
+  document.querySelector("pre").textContent = lines.join("\n");
+})();
+</script>"#;
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_pages_fit_a_phone_and_their_links_lead_somewhere() {
+    let temp = download();
+    grade(temp.path(), "inbox --out results").success();
+    fs::write(temp.path().join("visitor.html"), VISITOR).unwrap();
+    let mut chromium = assert_cmd::Command::new("chromium");
+    chromium.args(["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"]);
+    chromium.args(["--disable-component-update", "--allow-file-access-from-files", "--virtual-time-budget=60000"]);
+    // SAFETY: it only reads the user's id.
+    #[cfg(unix)]
+    chromium.args((unsafe { libc::geteuid() } == 0).then_some("--no-sandbox"));
+    chromium.arg(format!("--user-data-dir={}", temp.path().join("profile").display()));
+    let page = stdout(&chromium.arg("--dump-dom").arg(temp.path().join("visitor.html")).assert().success());
+    let found = page.split_once("<pre>").unwrap().1.split_once("</pre>").unwrap().0;
+    for line in
+        ["Results fits=true", "Nagy Győző fits=true sheets=2", "Kiss Éva fits=true sheets=0", "Tóth Ede fits=true"]
+    {
+        assert!(found.contains(line) && !found.contains("false"), "{found}");
+    }
+}
