@@ -21,5 +21,6 @@ mod texts;
 pub use calc::Rgb;
 pub use error::{Error, Result};
 pub use files::write_file;
+pub use input::{read_grid, read_grid_from};
 pub use picture::{Picture, Tile};
 pub use texts::Language;

@@ -41,3 +41,12 @@ pub(crate) fn rewritten(zip: &[u8], part: &str, change: impl Fn(&str) -> String)
     copy.write_all(new.as_bytes()).unwrap();
     copy.finish().unwrap().into_inner()
 }
+
+/// Inputs of the triples task, each with its output.
+pub(crate) fn triples_cases() -> Vec<(String, String)> {
+    let cases: Vec<serde_json::Value> =
+        serde_json::from_str(include_str!("../tests/fixtures/triples/cases.json")).unwrap();
+    let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
+    assert_eq!(cases.len(), 41);
+    cases.iter().map(|case| (text(&case["input"]), text(&case["output"]))).collect()
+}

@@ -9,6 +9,7 @@ mod grade;
 mod marks;
 mod super_xo;
 mod terminal;
+mod triples;
 
 use std::process::ExitCode;
 
@@ -31,6 +32,7 @@ enum Command {
     Grade(grade::Args),
     #[command(name = grade::WORKER, hide = true)]
     GradeWorker,
+    Triples(triples::Args),
     Completions(completions::Args),
 }
 
@@ -50,6 +52,7 @@ pub fn run() -> ExitCode {
         Command::SuperXo(args) => super_xo::run(&args),
         Command::Grade(args) => grade::run(&args),
         Command::GradeWorker => playsheet::grade::serve_as_worker().map(|()| Exit::Done),
+        Command::Triples(args) => triples::run(&args),
         Command::Completions(args) => completions::run(&args),
     };
     let exit = result.unwrap_or_else(|error| {

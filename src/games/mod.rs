@@ -2,3 +2,4 @@
 
 pub mod chomp;
 pub mod super_xo;
+pub mod triples;

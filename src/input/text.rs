@@ -9,7 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 use crate::{Error, Result, files};
 
 /// The largest text file that is read.
-const LIMIT: u64 = 64 << 20;
+pub(super) const LIMIT: u64 = 64 << 20;
 
 /// Reads a text file and cleans it as [`decode`] does.
 pub(crate) fn read_text(path: &Path) -> Result<String> {

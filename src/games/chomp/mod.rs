@@ -10,7 +10,9 @@
 mod board;
 mod game;
 mod position;
+mod solver;
 
 pub use board::{Board, Move};
 pub use game::{Entry, Game, MoveState, Outcome, Player};
 pub use position::{Foul, IllegalMove, Position};
+pub use solver::{Mistake, Solution, TooLarge};

@@ -1,0 +1,15 @@
+//! Triples: tic-tac-toe for many players, with a point for every three equal marks in a line.
+//!
+//! ```
+//! use playsheet::games::triples::{Grid, Mark};
+//!
+//! let a = Mark::from_letter('A');
+//! let scores = Grid::new(5, 2, vec![a; 5]).unwrap().scores();
+//! assert_eq!((scores.winners_line(), scores.best()), ("A".into(), 3));
+//! ```
+
+mod grid;
+mod score;
+
+pub use grid::{Cell, Grid, Mark};
+pub use score::{Direction, Scores, Triple};
