@@ -7,23 +7,25 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::calc::{Value, Workbook, workbook_bytes};
-use crate::games::chomp::Board;
+
 use crate::input::read_text;
 use crate::render::xlsx::to_xlsx;
-use crate::sheets::chomp::Chomp;
-use crate::sheets::{Design, designs_in};
+use crate::sheets::{Design, GAMES, Kind, chomp, collection, designs_in};
 use crate::{Error, Language, Result, check, files, manual, write_file};
 
 /// Choices for [`build`].
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// By default each game's own: Hungarian for Chomp.
+    /// One of [`games`]. By default all of them, or Chomp if another option is about one game.
+    pub game: Option<String>,
+    /// By default each game's own: Hungarian for Chomp, Croatian for the others. Where all games are built, one that
+    /// lacks the language keeps its own.
     pub language: Option<Language>,
     /// The spreadsheet program and version that the PDF names; by default the LibreOffice that the tests use.
     pub app: Option<String>,
-    /// A text file with a game to type in.
-    pub moves: Option<PathBuf>,
+    /// A text file with a game to type in: a list of moves, or for triples a grid.
+    pub filled_from: Option<PathBuf>,
 }
 
 /// A file that was built. The same options always give the same bytes.
@@ -45,19 +47,62 @@ pub enum Played {
     Overwrite,
 }
 
-/// Builds i482.xlsx, i482.pdf and i482.zip in memory.
+/// The workbook that is handed in, in a zip file with its PDF.
+const SUBMISSION: &str = "i482";
+
+/// The names of the games.
+pub fn games() -> impl Iterator<Item = &'static str> {
+    GAMES.iter().map(|kind| kind.name)
+}
+
+/// Builds a game's workbook and PDF in memory. With no game chosen, it builds every game's, and games.xlsx.
+///
+/// ```
+/// let mut options = playsheet::build::Options::default();
+/// options.game = Some("triples".into());
+/// let files = playsheet::build::build(&options)?;
+/// assert_eq!([&files[0].name, &files[1].name], ["triples.xlsx", "triples.pdf"]);
+/// # Ok::<(), playsheet::Error>(())
+/// ```
 ///
 /// # Errors
-/// When the file of moves cannot be read, or a game has no texts in the language.
+/// When the file to type in cannot be read, or the game has no such language or variant.
 pub fn build(options: &Options) -> Result<Vec<Artifact>> {
-    let [workbook, pdf] = workbook_and_pdf(&Chomp::new(Board::I482, options.language)?, "i482", options)?;
-    let package = Artifact { name: "i482.zip".into(), bytes: zip(&[&workbook, &pdf])? };
-    Ok(vec![workbook, pdf, package])
+    match options.game.as_deref().or(options.filled_from.is_some().then_some(chomp::KIND.name)) {
+        Some(game) => files_of(&*Kind::named(game)?.plain(options.language)?, options),
+        None => everything(options),
+    }
+}
+
+fn everything(options: &Options) -> Result<Vec<Artifact>> {
+    let (mut artifacts, mut plain) = (Vec::new(), Vec::new());
+    for kind in GAMES {
+        let language = options.language.filter(|&language| kind.speaks(language));
+        let design = kind.plain(language)?;
+        artifacts.extend(files_of(&*design, options)?);
+        plain.push(design);
+        for variant in kind.extras {
+            artifacts.extend(files_of(&*kind.design(language, variant)?, options)?);
+        }
+    }
+    let games = collection(&plain, options.language.unwrap_or(Language::English));
+    artifacts.push(Artifact { name: "games.xlsx".into(), bytes: to_xlsx(&games)? });
+    Ok(artifacts)
+}
+
+fn files_of(design: &dyn Design, options: &Options) -> Result<Vec<Artifact>> {
+    let stem = design.stem();
+    let [workbook, pdf] = workbook_and_pdf(design, &stem, options)?;
+    let package = (stem == SUBMISSION).then(|| zip(&[&workbook, &pdf])).transpose()?;
+    Ok([workbook, pdf]
+        .into_iter()
+        .chain(package.map(|bytes| Artifact { name: format!("{stem}.zip"), bytes }))
+        .collect())
 }
 
 fn workbook_and_pdf(design: &dyn Design, stem: &str, options: &Options) -> Result<[Artifact; 2]> {
     let mut blueprint = design.blueprint();
-    if let Some(path) = &options.moves {
+    if let Some(path) = &options.filled_from {
         design
             .parse(&read_text(path)?)
             .and_then(|inputs| blueprint.fill(&inputs))

@@ -82,6 +82,11 @@ impl Texts {
         self.0.insert(key, text);
     }
 
+    /// The texts whose keys start with `prefix`, by the rest of their keys.
+    pub(crate) fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        self.0.iter().filter_map(move |(key, text)| Some((key.strip_prefix(prefix)?, text.as_str())))
+    }
+
     /// The same texts with these `{name}`s filled in throughout.
     pub(crate) fn filled(self, values: &[(&str, &dyn Display)]) -> Self {
         Self(self.0.keys().map(|key| (key.clone(), self.fill(key, values))).collect())

@@ -1,7 +1,8 @@
 use std::path::PathBuf;
 
+use clap::builder::PossibleValuesParser;
 use playsheet::build::{self, Played};
-use playsheet::{Language, Result};
+use playsheet::{Error, Language, Result};
 
 use super::{Exit, terminal};
 
@@ -9,8 +10,8 @@ use super::{Exit, terminal};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  playsheet build chomp --lang en --out english")]
 pub struct Args {
-    /// The game to build; without it, all of them
-    #[arg(value_parser = ["chomp"])]
+    /// The game to build; without it, all of them, and games.xlsx with all in one
+    #[arg(value_parser = PossibleValuesParser::new(build::games()))]
     game: Option<String>,
     /// The folder to write into
     #[arg(long, value_name = "DIR", default_value = "output")]
@@ -18,7 +19,10 @@ pub struct Args {
     /// Type this game in: a text file with one move a line, like `3 4`
     #[arg(long, value_name = "FILE")]
     moves: Option<PathBuf>,
-    /// The language of labels and PDF: hu or en
+    /// Type this triples grid in: a text file as `triples score` reads it
+    #[arg(long, value_name = "FILE", conflicts_with = "moves")]
+    grid: Option<PathBuf>,
+    /// The language of labels and PDF: en, or each game's own (hu for chomp, hr for the others)
     #[arg(long, value_name = "LANG")]
     lang: Option<Language>,
     /// The spreadsheet program that the PDF names, like "Microsoft Excel 2016"
@@ -29,9 +33,18 @@ pub struct Args {
     force: bool,
 }
 
+const TRIPLES: &str = "triples";
+
 pub fn run(args: Args) -> Result<Exit> {
     let mut options = build::Options::default();
-    (options.language, options.app, options.moves) = (args.lang, args.app, args.moves);
+    options.game = args.game.or_else(|| args.grid.is_some().then(|| TRIPLES.to_owned()));
+    let takes_grid = options.game.as_deref() == Some(TRIPLES);
+    match (takes_grid, &args.grid, &args.moves) {
+        (true, _, Some(_)) => return Err(Error::new("triples takes a grid, not moves").mend("use --grid")),
+        (false, Some(_), _) => return Err(Error::new("only triples takes a grid").mend("use --moves")),
+        _ => options.filled_from = args.moves.or(args.grid),
+    }
+    (options.language, options.app) = (args.lang, args.app);
     let played = if args.force { Played::Overwrite } else { Played::Keep };
     for path in build::save(&build::build(&options)?, &args.out, played)? {
         terminal::print(format_args!("{}\n", path.display()))?;

@@ -5,7 +5,6 @@ mod moves;
 mod table;
 mod text;
 
-#[cfg(test)]
 pub(crate) use grid::parse_grid;
 pub use grid::{read_grid, read_grid_from};
 pub(crate) use moves::{Axes, parse_moves};

@@ -1,15 +1,18 @@
 //! A blueprint as an .xlsx file in which every formula holds its true result.
 
 use rust_xlsxwriter::{ConditionalFormatFormula, DataValidation, DataValidationErrorStyle, DataValidationRule};
-use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, Worksheet, XlsxError};
+use rust_xlsxwriter::{
+    DocProperties, ExcelDateTime, Format, FormatAlign, FormatBorder, FormatUnderline, Url, Worksheet, XlsxError,
+};
 
 use crate::calc::formula::{Formula, quote_sheet};
-use crate::calc::{Area, Cell, Embedded, Engine, Grid, Range, Value, Workbook};
-use crate::sheets::blueprint::{Blueprint, Hint, SheetPlan};
+use crate::calc::{Area, Cell, Embedded, Engine, Grid, Range, Rgb, Value, Workbook};
+use crate::sheets::blueprint::{Allowed, Blueprint, Hint, Print, SheetPlan};
 use crate::sheets::style::Style;
 use crate::{Error, Result};
 
 const A4: u8 = 9;
+const FRAME: Rgb = Rgb(0x262626);
 
 /// Neither LibreOffice nor Excel's protected view recalculates on opening, so the file is written twice: once to have
 /// its own formulas evaluated, and once with their results.
@@ -76,7 +79,10 @@ fn lay_out(sheet: &mut Worksheet, plan: &SheetPlan) -> Result<(), XlsxError> {
     }
     let (row, col, ..) = corners(plan.cursor.into());
     sheet.set_selection(row, col, row, col)?.set_screen_gridlines(false).set_formula_result_default("");
-    sheet.set_paper_size(A4).set_landscape().set_print_fit_to_pages(1, plan.one_page.into());
+    sheet.set_paper_size(A4).set_print_fit_to_pages(1, (plan.print != Print::WidePages).into());
+    if plan.print != Print::OneTallPage {
+        sheet.set_landscape();
+    }
     Ok(())
 }
 
@@ -91,9 +97,20 @@ fn fill(sheet: &mut Worksheet, plan: &SheetPlan) -> Result<(), XlsxError> {
     for (cell, value) in &plan.typed {
         write_value(sheet, *cell, value)?;
     }
+    for (area, style) in &plan.fields {
+        for cell in area.cells() {
+            sheet.set_cell_format(cell.row, cell.col as u16, &framed(format(*style), cell, plan))?;
+        }
+    }
+    for link in &plan.links {
+        let url = Url::new(format!("internal:{}!{}", quote_sheet(&link.sheet), link.target)).set_text(&link.text);
+        let underlined = format(Style::LINK).set_underline(FormatUnderline::Single);
+        sheet.write_url_with_format(link.cell.row, link.cell.col as u16, url, &underlined)?;
+    }
     for block in &plan.blocks {
-        let (formula, format) = (Formula::new(&block.formula, block.area.first), format(block.style));
+        let formula = Formula::new(&block.formula, block.area.first);
         for cell in block.area.cells() {
+            let format = framed(format(block.style), cell, plan);
             sheet.write_formula_with_format(cell.row, cell.col as u16, &*formula.text_at(cell), &format)?;
         }
     }
@@ -116,11 +133,19 @@ fn write_value<'a>(sheet: &'a mut Worksheet, cell: Cell, value: &Value) -> Resul
 
 fn add_hint(sheet: &mut Worksheet, hint: &Hint) -> Result<(), XlsxError> {
     let (top, left, bottom, right) = corners(hint.area);
-    let warning = DataValidation::new()
-        .allow_whole_number(DataValidationRule::Between(*hint.allowed.start(), *hint.allowed.end()))
+    let check = match &hint.allowed {
+        Allowed::Numbers(range) => {
+            DataValidation::new().allow_whole_number(DataValidationRule::Between(*range.start(), *range.end()))
+        }
+        Allowed::Formula(formula) => DataValidation::new().allow_custom(formula.as_str().into()),
+    };
+    let warning = check
         .set_error_style(DataValidationErrorStyle::Warning)
         .set_error_title(&hint.title)?
         .set_error_message(&hint.warning)?;
+    if hint.prompt.is_empty() {
+        return sheet.add_data_validation(top, left, bottom, right, &warning).map(drop);
+    }
     if bottom > top {
         sheet.add_data_validation(top + 1, left, bottom, right, &warning)?;
     }
@@ -136,6 +161,26 @@ fn add_hint(sheet: &mut Worksheet, hint: &Hint) -> Result<(), XlsxError> {
 
 fn corners(area: Area) -> (u32, u16, u32, u16) {
     (area.first.row, area.first.col as u16, area.last.row, area.last.col as u16)
+}
+
+/// Makes the sides heavy that lie on a frame.
+fn framed(mut format: Format, cell: Cell, plan: &SheetPlan) -> Format {
+    let heavy = FormatBorder::Thick;
+    for frame in plan.frames.iter().filter(|frame| frame.contains(cell)) {
+        if cell.row == frame.first.row {
+            format = format.set_border_top(heavy).set_border_top_color(FRAME.0);
+        }
+        if cell.row == frame.last.row {
+            format = format.set_border_bottom(heavy).set_border_bottom_color(FRAME.0);
+        }
+        if cell.col == frame.first.col {
+            format = format.set_border_left(heavy).set_border_left_color(FRAME.0);
+        }
+        if cell.col == frame.last.col {
+            format = format.set_border_right(heavy).set_border_right_color(FRAME.0);
+        }
+    }
+    format
 }
 
 fn format(style: Style) -> Format {

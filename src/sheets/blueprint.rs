@@ -22,6 +22,11 @@ pub(crate) struct SheetPlan {
     pub heights: Vec<(RangeInclusive<u32>, u16)>,
     pub labels: Vec<Label>,
     pub blocks: Vec<Block>,
+    /// Cells for people to type into, where their column's style will not do.
+    pub fields: Vec<(Area, Style)>,
+    /// Areas with a heavy border around them.
+    pub frames: Vec<Area>,
+    pub links: Vec<Link>,
     /// At most one matches any cell, so Excel and LibreOffice show the same.
     pub rules: Vec<ColourRule>,
     pub hints: Vec<Hint>,
@@ -29,8 +34,16 @@ pub(crate) struct SheetPlan {
     /// What is already typed into input cells.
     pub typed: Vec<(Cell, Value)>,
     pub cursor: Cell,
-    /// Whether it is printed on one page, however long it gets.
-    pub one_page: bool,
+    pub print: Print,
+}
+
+/// How a sheet is fitted to A4.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Print {
+    #[default]
+    WidePages,
+    OneWidePage,
+    OneTallPage,
 }
 
 #[derive(Debug, Clone)]
@@ -66,15 +79,31 @@ pub(crate) struct ColourRule {
     pub role: String,
 }
 
-/// A warning for a number out of range, which can still be typed.
+/// A jump to a cell of another sheet.
+#[derive(Debug, Clone)]
+pub(crate) struct Link {
+    pub cell: Cell,
+    pub text: String,
+    pub sheet: String,
+    pub target: Cell,
+}
+
+/// A warning for a wrong entry, which can still be typed.
 #[derive(Debug, Clone)]
 pub(crate) struct Hint {
     pub area: Area,
-    pub allowed: RangeInclusive<i32>,
+    pub allowed: Allowed,
     pub title: String,
-    /// Shown on the first cell only, where it does not keep covering the board.
+    /// Shown on the first cell only, where it does not keep covering the board. It may be empty.
     pub prompt: String,
     pub warning: String,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Allowed {
+    Numbers(RangeInclusive<i32>),
+    /// As written for the top left cell.
+    Formula(String),
 }
 
 #[derive(Debug, Clone)]
@@ -136,6 +165,8 @@ impl Blueprint {
                     let cause = format!("it has {} rows, but the sheet has room for {}", rows.len(), name.area.rows());
                     return Err(Error::new(cause).mend("leave out what comes after the end of the game"));
                 }
+                let replaced = |cell: &Cell| !rows.is_empty() && name.area.contains(*cell);
+                sheet.typed.retain(|(cell, _)| !replaced(cell));
                 for (values, row) in rows.iter().zip(0..) {
                     sheet.typed.extend(
                         values.iter().zip(0..).map(|(value, col)| (name.area.first.offset(row, col), value.clone())),

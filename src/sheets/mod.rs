@@ -2,32 +2,35 @@
 
 pub(crate) mod blueprint;
 pub(crate) mod chomp;
+mod front;
+mod furniture;
+mod moves;
+mod registry;
+#[cfg(test)]
+mod rig;
 mod stamp;
 pub(crate) mod style;
+mod super_xo;
+#[cfg(test)]
+mod tests;
+mod triples;
 
 use std::collections::HashMap;
 
 use blueprint::Blueprint;
+pub(crate) use front::collection;
+pub(crate) use registry::{Edition, GAMES, Kind, designs_in, translated};
 pub(crate) use stamp::Stamp;
 
-use crate::calc::{Grid, Value, Workbook};
+use crate::calc::{Grid, Value};
 use crate::texts::Texts;
-use crate::{Error, Language, Picture, Result};
-
-/// Rebuilds a design from its stamp, unless this release does not know the stamp's version or variant.
-type Reviver = fn(&Stamp) -> Option<Box<dyn Design>>;
-
-/// Every game, by the name in its stamp.
-const GAMES: &[(&str, Reviver)] = &[(chomp::GAME, chomp::revive)];
+use crate::{Picture, Result};
 
 /// One game's workbook in one language and variant: all that `build`, `check` and `docs` need to know of it.
 pub(crate) trait Design {
-    fn stamp(&self) -> Stamp;
+    fn edition(&self) -> &Edition;
 
-    /// Its wording. The PDF takes `manual.*` from here.
-    fn texts(&self) -> &Texts;
-
-    /// The workbook with nothing typed in.
+    /// The workbook with nothing typed in. People play on its first sheet.
     fn blueprint(&self) -> Blueprint;
 
     /// What to type for the game in a text file.
@@ -38,6 +41,20 @@ pub(crate) trait Design {
 
     /// What the native rules make of what is typed.
     fn expect(&self, inputs: &Inputs) -> Expectation;
+
+    /// The name of its files, without the extension.
+    fn stem(&self) -> String {
+        self.stamp().game
+    }
+
+    fn stamp(&self) -> Stamp {
+        self.edition().stamp.clone()
+    }
+
+    /// Its wording. The PDF takes `manual.*` from here.
+    fn texts(&self) -> &Texts {
+        &self.edition().texts
+    }
 }
 
 /// What is typed into the input ranges: by defined name, rows of values from the range's top left.
@@ -75,25 +92,8 @@ pub(crate) struct Expected {
     pub values: Vec<Value>,
 }
 
-/// The games whose stamps a workbook bears; none if it is not ours.
-pub(crate) fn designs_in(book: &Workbook) -> Result<Vec<Box<dyn Design>>> {
-    let stamped =
-        GAMES.iter().filter_map(|(game, revive)| Some((book.named_range(&Stamp::defined_name(game))?, revive)));
-    stamped
-        .map(|(range, revive)| {
-            let saved = book.sheets[range.sheet].cells.get(&range.area.first).and_then(|content| content.saved());
-            let text = saved.map(Value::to_string).unwrap_or_default();
-            Stamp::parse(&text).and_then(|stamp| revive(&stamp)).ok_or_else(|| {
-                Error::new(format!("\"{text}\" names no workbook that this release of playsheet knows"))
-                    .at(book.place(range.sheet, range.area))
-                    .mend("undo any change to that cell, or update playsheet")
-            })
-        })
-        .collect()
-}
-
-/// The same design in another language, if it has texts in that.
-pub(crate) fn translated(design: Box<dyn Design>, language: Language) -> Box<dyn Design> {
-    let stamp = Stamp { language, ..design.stamp() };
-    GAMES.iter().find(|(game, _)| *game == stamp.game).and_then(|(_, revive)| revive(&stamp)).unwrap_or(design)
+impl Expected {
+    fn list(results: impl IntoIterator<Item = (&'static str, &'static str, Vec<Value>)>) -> Vec<Self> {
+        results.into_iter().map(|(name, meaning, values)| Self { name, meaning, values }).collect()
+    }
 }

@@ -29,6 +29,10 @@ impl Style {
     /// A cell of a table that holds words.
     pub const WORDS: Self = Self { centred: false, ..Self::ENTRY };
     pub const HEADER: Self = Self { fill: Some(Rgb(0xE7E6E6)), bold: true, wraps: true, ..Self::ENTRY };
+    /// A cell that waits for a setting.
+    pub const FIELD: Self =
+        Self { fill: Some(Rgb(0xFFF9DB)), points: 14, bold: true, border: Some(FAINT_INK), ..Self::ENTRY };
+    pub const LINK: Self = Self { font: Rgb(0x0B57D0), points: 14, bold: true, ..Self::ENTRY };
     pub const STATUS: Self = Self { fill: Some(Rgb(0xF2F2F2)), bold: true, wraps: true, ..Self::WORDS };
 
     pub const fn coloured(self, look: Look) -> Self {

@@ -3,6 +3,7 @@
 mod class;
 mod contest;
 mod hostile;
+mod siblings;
 mod workbooks;
 
 use std::path::{Path, PathBuf};

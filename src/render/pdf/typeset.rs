@@ -90,13 +90,16 @@ impl Typesetter<'_> {
     }
 
     fn figure(self, picture: &Picture, caption: &str) -> Vec<Strip> {
-        let (rows, cols) = (picture.rows.len() as f32, picture.rows.first().map_or(0, Vec::len) as f32);
-        let side = LARGEST_TILE.min(TEXT_WIDTH / cols).min(TEXT_HEIGHT * 0.7 / rows);
-        let left = (TEXT_WIDTH - cols * side) / 2.0;
+        let cols = picture.rows.first().map_or(0, Vec::len);
+        let tops = edges(picture.rows.iter().map(|row| row.iter().all(is_gap)));
+        let lefts = edges((0..cols).map(|col| picture.rows.iter().filter_map(|row| row.get(col)).all(is_gap)));
+        let (height, width) = (tops[picture.rows.len()], lefts[cols]);
+        let side = LARGEST_TILE.min(TEXT_WIDTH / width).min(TEXT_HEIGHT * 0.7 / height);
+        let margin = (TEXT_WIDTH - width * side) / 2.0;
         let mut marks = Vec::new();
-        for (row, tiles) in picture.rows.iter().enumerate() {
-            for (col, tile) in tiles.iter().enumerate() {
-                marks.extend(self.tile(tile, left + col as f32 * side, row as f32 * side, side, side));
+        for (top, tiles) in tops.iter().zip(&picture.rows) {
+            for (left, tile) in lefts.iter().zip(tiles) {
+                marks.extend(self.tile(tile, margin + left * side, top * side, side, side));
             }
         }
         let mut caption = self.lines(caption, SMALL, wrap::PROSE, 30.0, TEXT_WIDTH - 30.0);
@@ -105,7 +108,7 @@ impl Typesetter<'_> {
                 *x = (TEXT_WIDTH - self.0.width(text, SMALL)) / 2.0;
             }
         }
-        let drawing = Strip { gap: 12.0, height: rows * side + 6.0, marks, ..Strip::default() };
+        let drawing = Strip { gap: 12.0, height: height * side + 6.0, marks, ..Strip::default() };
         together([vec![drawing], caption].concat())
     }
 
@@ -168,6 +171,19 @@ impl Typesetter<'_> {
         strips[0].marks.splice(0..0, left);
         together(spaced(PADDING, strips))
     }
+}
+
+fn is_gap(tile: &Tile) -> bool {
+    tile.fill.is_none() && tile.text.is_empty()
+}
+
+/// Where each row or column of a figure starts, in tiles, and where the last one ends. One of gaps only is narrow.
+fn edges(gaps: impl Iterator<Item = bool>) -> Vec<f32> {
+    let ends = gaps.scan(0.0, |edge, is_gap| {
+        *edge += if is_gap { 0.2 } else { 1.0 };
+        Some(*edge)
+    });
+    [0.0].into_iter().chain(ends).collect()
 }
 
 fn band(y: f32, height: f32, colour: Rgb) -> Mark {

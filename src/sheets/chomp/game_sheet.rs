@@ -4,7 +4,8 @@ use super::helper_sheet::Layout;
 use super::{BITES, BLACK, BOARD, BROWN, Chomp, END, GAME_SHEET, GREEN, HELPER_SHEET, MOVES, OUTCOME, POISON_MARK};
 use super::{RED, STATES, WHITE, YELLOW, board_area};
 use crate::calc::{Area, Cell, MAX_ROWS, Rgb};
-use crate::sheets::blueprint::{Columns, Hint, SheetPlan};
+use crate::sheets::Edition;
+use crate::sheets::blueprint::{Allowed, Columns, Hint, Print, SheetPlan};
 use crate::sheets::style::Style;
 
 const SQUARE: u16 = 36;
@@ -12,7 +13,7 @@ const PANEL_ROWS: u32 = 12;
 const PIECE: Style = Style { border: Some(Rgb(0x4A2A10)), points: 12, bold: true, ..Style::ENTRY };
 
 pub(super) fn plan(chomp: &Chomp, helper: &Layout) -> SheetPlan {
-    let mut sheet = SheetPlan { cursor: Cell::new(1, 0), one_page: true, ..SheetPlan::new(GAME_SHEET) };
+    let mut sheet = SheetPlan { cursor: Cell::new(1, 0), print: Print::OneWidePage, ..SheetPlan::new(GAME_SHEET) };
     sheet.heights.push((0..=PANEL_ROWS.max(chomp.board.rows().into()), SQUARE));
     moves(&mut sheet, chomp);
     board(&mut sheet, chomp, helper);
@@ -20,7 +21,7 @@ pub(super) fn plan(chomp: &Chomp, helper: &Layout) -> SheetPlan {
     sheet
 }
 
-fn moves(sheet: &mut SheetPlan, Chomp { board, texts, .. }: &Chomp) {
+fn moves(sheet: &mut SheetPlan, Chomp { board, edition: Edition { texts, .. }, .. }: &Chomp) {
     let moves = Area::sized(Cell::new(1, 0), board.size() as u32, 2);
     sheet.columns.push(Columns { span: 0..=1, pixels: 76, style: Some(Style::ENTRY) });
     sheet.input(MOVES, moves, texts.get("name.moves"));
@@ -30,7 +31,7 @@ fn moves(sheet: &mut SheetPlan, Chomp { board, texts, .. }: &Chomp) {
         let area = Area::sized(Cell::new(1, col), moves.rows(), 1);
         sheet.hints.push(Hint {
             area,
-            allowed: 1..=most.into(),
+            allowed: Allowed::Numbers(1..=most.into()),
             title: text("header"),
             prompt: text("prompt"),
             warning: text("warning"),
@@ -45,7 +46,7 @@ fn moves(sheet: &mut SheetPlan, Chomp { board, texts, .. }: &Chomp) {
     sheet.rule(all_rows, format!("AND({END}>0,ROW()-1>{END})"), WHITE, texts.get("rule.after_end"));
 }
 
-fn board(sheet: &mut SheetPlan, Chomp { board, texts, .. }: &Chomp, helper: &Layout) {
+fn board(sheet: &mut SheetPlan, Chomp { board, edition: Edition { texts, .. }, .. }: &Chomp, helper: &Layout) {
     let area = board_area(*board);
     sheet.width(2..=area.last.col, SQUARE);
     for row in 0..area.rows() {
@@ -68,7 +69,7 @@ fn board(sheet: &mut SheetPlan, Chomp { board, texts, .. }: &Chomp, helper: &Lay
     sheet.rule(area, "IF(ISNUMBER(D1),MOD(D1,2)=0,0)".into(), GREEN, texts.get("rule.second_bite"));
 }
 
-fn panel(sheet: &mut SheetPlan, Chomp { board, texts, .. }: &Chomp, helper: &Layout) {
+fn panel(sheet: &mut SheetPlan, Chomp { board, edition: Edition { texts, .. }, .. }: &Chomp, helper: &Layout) {
     let gap = board_area(*board).last.col + 1;
     let (swatch, words) = (gap + 1, gap + 2);
     sheet.width(gap..=gap, 24);
@@ -82,13 +83,13 @@ fn panel(sheet: &mut SheetPlan, Chomp { board, texts, .. }: &Chomp, helper: &Lay
         texts.get("role.status"),
         Style::STATUS,
     );
-    for (rule, row) in texts.get("manual.how_to_play").lines().zip(2..) {
-        sheet.label(Cell::new(row, swatch), row - 1, Style::AXIS);
-        sheet.label(Cell::new(row, words), rule, Style::NOTE);
-    }
-    let legend = [("left", BROWN), ("first", YELLOW), ("second", GREEN), ("illegal", RED), ("poison", BLACK)];
-    for ((key, look), row) in legend.into_iter().zip(PANEL_ROWS - 5..) {
-        sheet.label(Cell::new(row, swatch), "", Style { border: Some(Rgb::WHITE), ..Style::ENTRY.coloured(look) });
-        sheet.label(Cell::new(row, words), texts.get(&format!("legend.{key}")), Style::TEXT);
-    }
+    sheet.how_to_play(Cell::new(2, swatch), texts);
+    let legend = [
+        ("left", "", BROWN),
+        ("first", "", YELLOW),
+        ("second", "", GREEN),
+        ("illegal", "", RED),
+        ("poison", "", BLACK),
+    ];
+    sheet.legend(Cell::new(PANEL_ROWS - 5, swatch), texts, &legend);
 }

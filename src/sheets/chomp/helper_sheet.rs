@@ -4,16 +4,15 @@ use super::codes::{Standing, State};
 use super::{BITES, Chomp, END, GAME_SHEET, HELPER_SHEET, OUTCOME, OWNERS, STATES};
 use crate::calc::{Area, Cell};
 use crate::games::chomp::Board;
-use crate::sheets::Design;
 use crate::sheets::blueprint::SheetPlan;
+use crate::sheets::furniture::WORDS_WIDE;
 use crate::sheets::style::Style;
+use crate::sheets::{Design, Edition, moves};
 
 /// The row of the tables' headers. The formulas below spell it as 5, and the first move's row as 6.
 const HEADER_ROW: u32 = 4;
 /// The first column to the right of the moves.
 const SIDE: u32 = 9;
-/// The width of the tables of words on the right, in columns.
-const WORDS_WIDE: u32 = 10;
 
 pub(super) struct Layout {
     moves: u32,
@@ -53,18 +52,18 @@ pub(super) fn plan(chomp: &Chomp, layout: &Layout) -> SheetPlan {
     sheet.width(8..=8, 24);
     sheet.width(SIDE..=layout.owners.last.col.max(SIDE + WORDS_WIDE), 44);
     sheet.heights.extend([(0..=0, 36), (2..=2, 28), (3..=3, 56), (HEADER_ROW..=HEADER_ROW, 40)]);
-    sheet.label(Cell::new(0, 0), chomp.texts.get("helper.title"), Style::TITLE);
+    sheet.label(Cell::new(0, 0), chomp.texts().get("helper.title"), Style::TITLE);
     sheet.stamp(Cell::new(1, 0), &chomp.stamp());
     moves(&mut sheet, chomp, layout);
     pieces(&mut sheet, chomp, layout);
     summary(&mut sheet, chomp, layout);
-    legends(&mut sheet, chomp, layout);
+    sheet.code_table(layout.state_texts, "helper.states", chomp.texts(), &State::KEYS, 0);
+    sheet.code_table(layout.outcome_texts, "helper.outcomes", chomp.texts(), &Standing::KEYS, 1);
     sheet
 }
 
-fn moves(sheet: &mut SheetPlan, Chomp { board, texts, .. }: &Chomp, layout: &Layout) {
-    sheet.label(Cell::new(2, 0), texts.get("helper.moves"), Style::HEADING);
-    sheet.label(Area::sized(Cell::new(3, 0), 1, 8), texts.get("helper.moves_note"), Style::NOTE);
+fn moves(sheet: &mut SheetPlan, Chomp { board, edition: Edition { texts, .. }, .. }: &Chomp, layout: &Layout) {
+    sheet.section(Cell::new(2, 0), 8, texts, "helper.moves");
     for (key, col) in
         ["number", "typed_column", "typed_row", "column", "row", "covered", "state", "meaning"].into_iter().zip(0..)
     {
@@ -72,7 +71,6 @@ fn moves(sheet: &mut SheetPlan, Chomp { board, texts, .. }: &Chomp, layout: &Lay
     }
     // Whole columns and INDEX, because a plain reference would follow a move that is cut and pasted.
     let typed = format!("INDEX({GAME_SHEET}!A:A,$A6+1)");
-    let on_axis = |axis: Area, typed: &str| format!("SUMPRODUCT(({0}&\"\"=TRIM({typed}))*{0})", axis.absolute());
     let is_poison = format!("AND(D6={},E6={})", board.cols(), board.rows());
     let state = format!(
         r#"IF(MAX(G$5:G5)>=3,6,IF(OR(G5=0,B6="",C6=""),0,IF(D6*E6=0,3,IF(F6>0,4,IF({is_poison},5,2-MOD(A6,2))))))"#
@@ -80,9 +78,9 @@ fn moves(sheet: &mut SheetPlan, Chomp { board, texts, .. }: &Chomp, layout: &Lay
     let column = |letter| layout.column(letter);
     for (area, key, formula) in [
         (column('A'), "number", "ROW()-ROW(A$5)".to_owned()),
-        (column('B').span(column('C')), "typed", format!(r#"IFERROR(IF(TRIM({typed})="","",{typed}),"?")"#)),
-        (column('D'), "column", on_axis(layout.column_numbers(), "B6")),
-        (column('E'), "row", on_axis(layout.row_numbers(), "C6")),
+        (column('B').span(column('C')), "typed", moves::fetch(&typed)),
+        (column('D'), "column", moves::on_axis(layout.column_numbers(), "B6")),
+        (column('E'), "row", moves::on_axis(layout.row_numbers(), "C6")),
         (column('F'), "covered", r#"IF(D6*E6=0,0,COUNTIFS(D$5:D5,">="&D6,E$5:E5,">="&E6))"#.to_owned()),
         (column('G'), "state", state),
     ] {
@@ -97,9 +95,8 @@ fn moves(sheet: &mut SheetPlan, Chomp { board, texts, .. }: &Chomp, layout: &Lay
     sheet.result(STATES, column('G'), texts.get("name.states"));
 }
 
-fn pieces(sheet: &mut SheetPlan, Chomp { texts, .. }: &Chomp, layout: &Layout) {
-    sheet.label(Cell::new(2, SIDE), texts.get("helper.pieces"), Style::HEADING);
-    sheet.label(Area::sized(Cell::new(3, SIDE), 1, WORDS_WIDE + 1), texts.get("helper.pieces_note"), Style::NOTE);
+fn pieces(sheet: &mut SheetPlan, Chomp { edition: Edition { texts, .. }, .. }: &Chomp, layout: &Layout) {
+    sheet.section(Cell::new(2, SIDE), WORDS_WIDE + 1, texts, "helper.pieces");
     sheet.label(Cell::new(HEADER_ROW, SIDE), "j \\ i", Style::HEADER);
     for (cell, number) in layout
         .column_numbers()
@@ -120,7 +117,7 @@ fn pieces(sheet: &mut SheetPlan, Chomp { texts, .. }: &Chomp, layout: &Layout) {
     sheet.result(OWNERS, layout.owners, texts.get("name.owners"));
 }
 
-fn summary(sheet: &mut SheetPlan, Chomp { texts, .. }: &Chomp, layout: &Layout) {
+fn summary(sheet: &mut SheetPlan, Chomp { edition: Edition { texts, .. }, .. }: &Chomp, layout: &Layout) {
     let top = layout.summary;
     sheet.label(Cell::new(top.row - 1, SIDE), texts.get("helper.summary"), Style::HEADING);
     let (typed, last) = (layout.column('B').span(layout.column('C')), format!("INDEX({STATES},{END})"));
@@ -130,23 +127,5 @@ fn summary(sheet: &mut SheetPlan, Chomp { texts, .. }: &Chomp, layout: &Layout) 
         (END, "end", format!("SUMIFS({},{STATES},\">=3\",{STATES},\"<=5\")", layout.column('A'))),
         (OUTCOME, "outcome", format!("IF({END}=0,{while_open},IF({last}=5,5+MOD({END},2),{last}))")),
     ];
-    for ((name, key, formula), row) in formulas.into_iter().zip(0..) {
-        let meaning = texts.get(&format!("name.{key}")).to_owned();
-        sheet.block(top.offset(row, 0), formula, texts.get(&format!("role.{key}")), Style::ENTRY);
-        sheet.label(Area::sized(top.offset(row, 1), 1, WORDS_WIDE), &*meaning, Style::WORDS);
-        sheet.result(name, top.offset(row, 0), &meaning);
-    }
-}
-
-fn legends(sheet: &mut SheetPlan, Chomp { texts, .. }: &Chomp, layout: &Layout) {
-    for (heading, area, keys, first_code) in [
-        ("helper.states", layout.state_texts, State::KEYS, 0u32),
-        ("helper.outcomes", layout.outcome_texts, Standing::KEYS, 1),
-    ] {
-        sheet.label(Cell::new(area.first.row - 1, SIDE), texts.get(heading), Style::HEADING);
-        for ((cell, key), code) in area.cells().zip(keys).zip(first_code..) {
-            sheet.label(Cell::new(cell.row, SIDE), code, Style::HEADER);
-            sheet.label(Area::sized(cell, 1, WORDS_WIDE), texts.get(key), Style::WORDS);
-        }
-    }
+    sheet.summary(top, texts, formulas);
 }

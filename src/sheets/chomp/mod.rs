@@ -7,15 +7,23 @@ mod helper_sheet;
 mod tests;
 
 use super::blueprint::Blueprint;
-use super::{Design, Expectation, Expected, Inputs, Stamp};
+use super::{Design, Edition, Expectation, Expected, Inputs, Kind, moves};
 use crate::calc::{Area, Cell, Look, Rgb, Value};
 use crate::games::chomp::{Board, Entry, Game, Move, Player};
 use crate::input::{Axes, parse_moves};
-use crate::texts::Texts;
+
 use crate::{Error, Language, Picture, Result, Tile};
 
-pub(crate) const GAME: &str = "chomp";
-const VERSION: u32 = 1;
+pub(crate) const KIND: Kind = Kind {
+    name: "chomp",
+    version: 1,
+    templates: &[
+        (Language::Hungarian, include_str!("../../../templates/chomp/hu.toml")),
+        (Language::English, include_str!("../../../templates/chomp/en.toml")),
+    ],
+    extras: &[],
+    make: |edition| Ok(Box::new(Chomp::of(edition)?)),
+};
 
 /// The task fixes these two names, in every language.
 pub(crate) const GAME_SHEET: &str = "Játék";
@@ -39,8 +47,7 @@ const POISON_MARK: &str = "☠";
 
 pub(crate) struct Chomp {
     board: Board,
-    language: Language,
-    texts: Texts,
+    edition: Edition,
 }
 
 /// Where the task puts a board of this size: from D1.
@@ -48,23 +55,16 @@ pub(crate) fn board_area(board: Board) -> Area {
     Area::sized(Cell::new(0, 3), board.rows().into(), board.cols().into())
 }
 
-pub(super) fn revive(stamp: &Stamp) -> Option<Box<dyn Design>> {
-    let (cols, rows) = stamp.variant.first().filter(|_| stamp.version == VERSION)?.split_once('x')?;
-    let board = Board::new(cols.parse().ok()?, rows.parse().ok()?).filter(|&board| board == Board::I482)?;
-    Some(Box::new(Chomp::new(board, Some(stamp.language)).ok()?))
-}
-
 impl Chomp {
-    pub fn new(board: Board, language: Option<Language>) -> Result<Self> {
-        let language = language.unwrap_or(Language::Hungarian);
-        let source = match language {
-            Language::Hungarian => include_str!("../../../templates/chomp/hu.toml"),
-            Language::English => include_str!("../../../templates/chomp/en.toml"),
-            Language::Croatian => return Err(Error::new("Chomp has no Croatian texts").mend("choose hu or en")),
-        };
+    fn of(Edition { mut stamp, texts }: Edition) -> Result<Self> {
+        let board = Board::I482;
+        if stamp.variant.iter().any(|word| word != "10x12") {
+            return Err(Error::new("there is no such Chomp workbook"));
+        }
+        stamp.variant = vec!["10x12".into()];
         let values: [(&str, &dyn std::fmt::Display); 4] =
             [("cols", &board.cols()), ("rows", &board.rows()), ("size", &board.size()), ("board", &board_area(board))];
-        Ok(Self { board, language, texts: Texts::embedded(source).filled(&values) })
+        Ok(Self { board, edition: Edition { stamp, texts: texts.filled(&values) } })
     }
 
     /// The pieces as they lie on a sheet: from the top left, row by row.
@@ -94,51 +94,39 @@ impl Chomp {
     }
 }
 
-/// Reads a row of A:B as the sheet does: by what its two cells show.
+/// Reads a row of A:B as the sheet does. What is no whole number names no piece.
 fn entry(row: &[Value]) -> Entry {
-    let shown: Vec<String> = row.iter().map(|value| value.to_string().trim_matches(' ').to_owned()).collect();
-    let number = |text: &String| text.parse::<i32>().ok().filter(|number| number.to_string() == *text);
-    match &shown[..] {
-        [col, row] if !col.is_empty() && !row.is_empty() => {
-            number(col).zip(number(row)).map_or(Entry::Nonsense, |(col, row)| Entry::Move(Move::new(col, row)))
-        }
-        _ => Entry::Unfinished,
-    }
-}
-
-fn typed(moves: impl IntoIterator<Item = [i32; 2]>) -> Inputs {
-    Inputs::default().with(MOVES, moves.into_iter().map(|pair| pair.map(Value::from).to_vec()).collect())
+    moves::pair(row).map_or(Entry::Unfinished, |pair| Entry::Move(pair.into()))
 }
 
 impl Design for Chomp {
-    fn stamp(&self) -> Stamp {
-        let size = format!("{}x{}", self.board.cols(), self.board.rows());
-        Stamp { game: GAME.to_owned(), version: VERSION, language: self.language, variant: vec![size] }
+    fn edition(&self) -> &Edition {
+        &self.edition
     }
 
-    fn texts(&self) -> &Texts {
-        &self.texts
+    fn stem(&self) -> String {
+        "i482".into()
     }
 
     fn blueprint(&self) -> Blueprint {
         let layout = helper_sheet::Layout::new(self.board);
         let sheets = vec![game_sheet::plan(self, &layout), helper_sheet::plan(self, &layout)];
-        Blueprint { title: self.texts.get("title").to_owned(), sheets }
+        Blueprint { title: self.texts().get("title").to_owned(), sheets }
     }
 
     fn parse(&self, text: &str) -> Result<Inputs> {
-        parse_moves(text, Axes::ColumnRow).map(typed)
+        Ok(moves::typed(MOVES, parse_moves(text, Axes::ColumnRow)?))
     }
 
     fn sample(&self) -> Inputs {
-        typed([[3, 4], [6, 2], [2, 9], [8, 5], [5, 10], [10, 3]])
+        moves::typed(MOVES, [[3, 4], [6, 2], [2, 9], [8, 5], [5, 10], [10, 3]])
     }
 
     fn expect(&self, inputs: &Inputs) -> Expectation {
         let rows = inputs.rows(MOVES);
         let game = Game::replay(self.board, rows.iter().map(|row| entry(row)));
-        let is_filled = |value: &Value| !value.to_string().trim_matches(' ').is_empty();
-        let outcome = codes::Standing::of(&game, rows.iter().skip(game.bites().len()).flatten().any(is_filled));
+
+        let outcome = codes::Standing::of(&game, moves::any_filled(&rows[game.bites().len()..]));
         let results = [
             (BOARD, "what a piece shows", self.pieces_as_drawn().map(|piece| self.piece_text(&game, piece)).collect()),
             (
@@ -156,9 +144,9 @@ impl Design for Chomp {
             (OUTCOME, "the outcome", vec![outcome.code().into()]),
         ];
         Expectation {
-            summary: self.texts.get(outcome.key()).replace('#', &(game.bites().len() + 1).to_string()),
+            summary: self.texts().get(outcome.key()).replace('#', &(game.bites().len() + 1).to_string()),
             picture: self.picture(&game),
-            results: results.into_iter().map(|(name, meaning, values)| Expected { name, meaning, values }).collect(),
+            results: Expected::list(results),
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::render::xlsx::to_xlsx;
 use crate::testing::{cell, rewritten};
 
 fn design() -> Chomp {
-    Chomp::new(Board::I482, None).unwrap()
+    Chomp::of(KIND.edition(None, &["10x12"]).unwrap()).unwrap()
 }
 
 /// Rows to type: mostly small legal bites, now and then anything that a person might enter.
