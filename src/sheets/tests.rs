@@ -51,7 +51,7 @@ fn check_finds_a_wrong_formula_in_its_own_game_of_the_collection() {
     games.iter().for_each(|game| blueprint.fill(&game.sample()).unwrap());
     let bytes = to_xlsx(&blueprint).unwrap();
     for (culprit, (from, to)) in
-        [("&gt;=M$5", "&gt;M$5"), ("(L13=M13)*", "0*"), ("H6&lt;&gt;F6", "H6=F6")].into_iter().enumerate()
+        [("&gt;=M$5", "&gt;M$5"), ("(L13=M13)*", "0*"), ("H7&lt;&gt;F7", "H7=F7")].into_iter().enumerate()
     {
         let tampered =
             rewritten(&bytes, &format!("xl/worksheets/sheet{}.xml", culprit + 5), |xml| xml.replace(from, to));

@@ -52,10 +52,13 @@ pub(crate) fn to_pdf(document: &Document) -> Result<Vec<u8>> {
 fn draw(surface: &mut Surface, fonts: &Fonts, mark: &Mark, top: f32) {
     match *mark {
         Mark::Text { ref text, .. } if text.is_empty() => {}
-        Mark::Text { x, baseline, ref text, style } => {
+        Mark::Text { x, baseline, ref text, style, outlined } => {
             surface.set_fill(Some(fill(style.colour)));
-            let (start, glyphs) = (Point::from_xy(MARGIN + x, top + baseline), fonts.glyphs(text, style.face));
-            surface.draw_glyphs(start, &glyphs, fonts.embedded(style.face), text, style.size, false);
+            // Some readers misjudge a line's length and join it to the next. A space at its end tells them.
+            for (x, part) in [(x, text.as_str()), (x + fonts.width(text, style), " ")] {
+                let (start, glyphs) = (Point::from_xy(MARGIN + x, top + baseline), fonts.glyphs(part, style.face));
+                surface.draw_glyphs(start, &glyphs, fonts.embedded(style.face), part, style.size, outlined);
+            }
         }
         Mark::Box { x, y, width, height, colour } => {
             let mut outline = PathBuilder::new();

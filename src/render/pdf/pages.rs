@@ -14,8 +14,21 @@ pub(super) const TEXT_HEIGHT: f32 = PAGE_HEIGHT - 2.0 * MARGIN - 8.0;
 /// Something to draw, placed from its strip's top left corner.
 #[derive(Debug, Clone)]
 pub(super) enum Mark {
-    Text { x: f32, baseline: f32, text: String, style: Style },
-    Box { x: f32, y: f32, width: f32, height: f32, colour: Rgb },
+    /// Text that is `outlined` is drawn as shapes, so a search does not find it.
+    Text {
+        x: f32,
+        baseline: f32,
+        text: String,
+        style: Style,
+        outlined: bool,
+    },
+    Box {
+        x: f32,
+        y: f32,
+        width: f32,
+        height: f32,
+        colour: Rgb,
+    },
 }
 
 impl Mark {

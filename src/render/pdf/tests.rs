@@ -39,8 +39,16 @@ fn text_comes_back_in_reading_order() {
     let parts = vec![Part::Heading("Űrlap".into()), Part::Bullets(vec!["fiú, đak, o\u{30b}, 棋".into()]), table(2, 1)];
     let expected = "MérgezettcsokiKrižić-kružićŰrlap•fiú,đak,ő,\u{fffd}TartományKéplet\
         Segéd!A1:B121=ÉS(HA($A2>=D$1;1;0);C1)Azelsőgyőztes1.\
-        Segéd!A2:B121barna=ÉS(HA($A2>=D$1;1;0);C2)Azelsőgyőztes2.1/1";
+        Segéd!A2:B121=ÉS(HA($A2>=D$1;1;0);C2)Azelsőgyőztes2.1/1";
     assert_eq!(page_texts(&document(parts)), [expected]);
+}
+
+#[test]
+fn words_stay_apart_across_lines() {
+    let pdf = to_pdf(&document(vec![Part::Paragraph("szó ".repeat(200)), table(1, 1)])).unwrap();
+    let text = pdf_extract::extract_text_from_mem(&pdf).unwrap();
+    assert_eq!(text.split_whitespace().filter(|&word| word == "szó").count(), 200);
+    assert!(text.lines().any(|line| line.trim() == "Az első győztes 1."), "{text}");
 }
 
 #[test]

@@ -20,9 +20,10 @@ const SUBTITLE: Style = Style { face: Face::Body, size: 11.0, colour: MUTED };
 const HEADING: Style = Style { face: Face::Bold, size: 13.0, colour: ACCENT };
 const BODY: Style = Style { face: Face::Body, size: 10.0, colour: INK };
 const SMALL: Style = Style { face: Face::Body, size: 9.0, colour: MUTED };
+// One size throughout a table: where sizes differ, pdftotext reads its columns one after the other.
 const LABEL: Style = Style { face: Face::Bold, size: 8.5, colour: INK };
-const CODE: Style = Style { face: Face::Mono, size: 8.2, colour: INK };
-const ROLE: Style = Style { face: Face::Body, size: 9.0, colour: Rgb(0x444444) };
+const CODE: Style = Style { face: Face::Mono, size: LABEL.size, colour: INK };
+const ROLE: Style = Style { face: Face::Body, size: LABEL.size, colour: Rgb(0x444444) };
 
 /// The space between a table's text and its rules.
 const PADDING: f32 = 5.0;
@@ -57,7 +58,13 @@ impl Typesetter<'_> {
         let text = self.0.printable(text, style.face);
         let height = style.line_height();
         let strip = |line: &str| {
-            let mark = Mark::Text { x: left, baseline: height / 2.0 + style.drop(), text: line.into(), style };
+            let mark = Mark::Text {
+                x: left,
+                baseline: height / 2.0 + style.drop(),
+                text: line.into(),
+                style,
+                outlined: false,
+            };
             Strip { height, marks: vec![mark], ..Strip::default() }
         };
         wrap(&text, right - left, breaks, |c| self.0.char_width(c, style)).into_iter().map(strip).collect()
@@ -69,7 +76,7 @@ impl Typesetter<'_> {
 
     fn centred(self, text: &str, style: Style, x: f32, y: f32) -> Mark {
         let text = self.0.printable(&text.replace('\n', " "), style.face);
-        Mark::Text { x: x - self.0.width(&text, style) / 2.0, baseline: y + style.drop(), text, style }
+        Mark::Text { x: x - self.0.width(&text, style) / 2.0, baseline: y + style.drop(), text, style, outlined: false }
     }
 
     fn heading(self, text: &str) -> Vec<Strip> {
@@ -114,15 +121,16 @@ impl Typesetter<'_> {
 
     /// A coloured box whose text shrinks to fit.
     fn tile(self, tile: &Tile, x: f32, y: f32, width: f32, height: f32) -> Vec<Mark> {
-        let inset = |by: f32, colour| Mark::Box {
-            x: x + by,
-            y: y + by,
-            width: width - 2.0 * by,
-            height: height - 2.0 * by,
-            colour,
-        };
-        let (border, thickness) = if tile.marked { (Rgb::BLACK, height * 0.08) } else { (RULE, height * 0.02) };
-        let mut marks = tile.fill.map_or_else(Vec::new, |fill| vec![inset(0.0, border), inset(thickness, fill)]);
+        let (border, thick) = if tile.marked { (Rgb::BLACK, height * 0.07) } else { (RULE, height * 0.025) };
+        let rectangle = |[x, y, width, height]: [f32; 4], colour| Mark::Box { x, y, width, height, colour };
+        let mut marks = Vec::new();
+        if let Some(fill) = tile.fill {
+            let (right, bottom) = (x + width - thick, y + height - thick);
+            let sides =
+                [[x, y, width, thick], [x, bottom, width, thick], [x, y, thick, height], [right, y, thick, height]];
+            marks.push(rectangle([x, y, width, height], fill));
+            marks.extend(sides.map(|side| rectangle(side, border)));
+        }
         let face = if tile.marked { Face::Bold } else { Face::Body };
         let mut style = Style { face, size: LABEL.size.min(height * 0.6), colour: tile.font };
         style.size *= (width * 0.88 / self.0.width(&tile.text, style)).min(1.0);
@@ -139,7 +147,13 @@ impl Typesetter<'_> {
         let height = LABEL.line_height() + 2.0 * PADDING;
         let label = |x, text: &str| {
             let text = self.0.printable(text, LABEL.face);
-            Mark::Text { x, baseline: height / 2.0 + LABEL.drop(), text, style: Style { colour: ACCENT, ..LABEL } }
+            Mark::Text {
+                x,
+                baseline: height / 2.0 + LABEL.drop(),
+                text,
+                style: Style { colour: ACCENT, ..LABEL },
+                outlined: false,
+            }
         };
         let marks =
             vec![band(0.0, height, BAND), label(PADDING, &table.range_header), label(divide, &table.formula_header)];
@@ -159,12 +173,17 @@ impl Typesetter<'_> {
             left_height += line.height;
         }
         if let Some(sample) = &row.sample {
-            left.extend(self.tile(sample, PADDING, left_height + 5.0, divide - 3.0 * PADDING, 14.0));
-            left_height += 20.0;
+            let mut swatch = self.tile(sample, PADDING, left_height + 1.0, divide - 3.0 * PADDING, 13.0);
+            // Its word only shows a colour. As text it would come between the range and its formula.
+            if let Some(Mark::Text { outlined, .. }) = swatch.last_mut() {
+                *outlined = true;
+            }
+            left.extend(swatch);
+            left_height += 14.5;
         }
         let right = TEXT_WIDTH - PADDING;
         let mut strips = self.lines(&row.formula, CODE, wrap::FORMULA, divide, right);
-        strips.extend(spaced(2.5, self.lines(&row.role, ROLE, wrap::PROSE, divide, right)));
+        strips.extend(spaced(0.5, self.lines(&row.role, ROLE, wrap::PROSE, divide, right)));
         let right_height: f32 = strips.iter().map(|strip| strip.gap + strip.height).sum();
         let height = (left_height - right_height).max(0.0) + PADDING;
         strips.push(Strip { height, marks: vec![band(height - 0.4, 0.4, RULE)], ..Strip::default() });

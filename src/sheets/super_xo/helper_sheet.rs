@@ -40,11 +40,6 @@ fn place_of(row: &str, col: &str) -> String {
     format!("3*MOD({row}-1,3)+MOD({col}-1,3)+1")
 }
 
-/// Whether a player holds all three places of a line, as the product of `holds` for each.
-fn holds_line(places: [String; 3], holds: impl Fn(String) -> String) -> String {
-    places.map(holds).join("*")
-}
-
 pub(super) fn plan(Edition { stamp, texts }: &Edition) -> SheetPlan {
     let mut sheet = SheetPlan::new(texts.get("sheet.helper"));
     for (span, pixels) in [(0..=11, 66), (12..=12, 150), (13..=13, 24), (SIDE..=SHADED.last.col, 46)] {
@@ -73,7 +68,7 @@ fn moves(sheet: &mut SheetPlan, texts: &Texts) {
     let typed = format!("INDEX({}!A:A,$A6+1)", quote_sheet(texts.get("sheet.game")));
     let axis = Area::sized(Cell::new(HEADER_ROW, OWNERS.first.col), 1, 9);
     let places = [0, 1, 2].map(|col| Area::sized(LINES.first.offset(0, col), 8, 1).absolute());
-    let lines = holds_line(places, |places| format!("COUNTIFS(F$6:F6,F6,J$6:J6,J6,G$6:G6,{places})"));
+    let lines = places.map(|places| format!("COUNTIFS(F$6:F6,F6,J$6:J6,J6,G$6:G6,{places})")).join("*");
     let when_legal = format!("IF(K6>0,6,IF(A6={LONGEST_GAME},7,2-MOD(A6,2)))");
     let when_typed = format!("IF(F6=0,3,IF(I6>0,4,IF(AND(H6>0,H6<>F6),5,{when_legal})))");
     for (area, key, formula) in [

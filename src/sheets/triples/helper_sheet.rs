@@ -23,12 +23,12 @@ const SHADED: Area = Area::sized(Cell::new(24, 11), SIDE, SIDE);
 /// The first column to the right of the grids.
 const RIGHT: u32 = 20;
 pub(super) const WINNERS_SO_FAR: Cell = player_column(3).first;
-pub(super) const BEST: Cell = Cell::new(17, RIGHT);
-pub(super) const MESSAGES: Area = Area::sized(Cell::new(24, RIGHT + 1), OUTCOMES.len() as u32, 1);
+pub(super) const BEST: Cell = Cell::new(24, RIGHT);
+pub(super) const MESSAGES: Area = Area::sized(Cell::new(28, RIGHT + 1), OUTCOMES.len() as u32, 1);
 
 /// The players' numbers, letters, points, or the winners from each on.
 pub(super) const fn player_column(index: u32) -> Area {
-    Area::sized(Cell::new(5, RIGHT + index), PLAYERS, 1)
+    Area::sized(Cell::new(12, RIGHT + index), PLAYERS, 1)
 }
 
 /// The cell of N, M or K.
@@ -50,7 +50,7 @@ pub(super) fn plan(Edition { stamp, texts }: &Edition) -> SheetPlan {
     sheet.width(RIGHT..=RIGHT + 2, 60);
     sheet.width(RIGHT + 3..=RIGHT + 3, 160);
     sheet.width(RIGHT + 4..=RIGHT + WORDS_WIDE, 40);
-    sheet.heights.extend([(0..=0, 36), (2..=2, 28), (3..=3, 56), (22..=22, 56)]);
+    sheet.heights.extend([(0..=0, 36), (2..=2, 28), (3..=3, 40), (10..=10, 40), (22..=22, 40)]);
     sheet.label(Cell::new(0, 0), texts.get("helper.title"), Style::TITLE);
     sheet.stamp(Cell::new(1, 0), stamp);
     let frame = format!("{}!{}", quote_sheet(texts.get("sheet.game")), INPUT_FRAME.absolute());
@@ -109,7 +109,7 @@ fn grids(sheet: &mut SheetPlan, texts: &Texts, frame: &str) {
         sheet.axes(area, Style::HEADER);
         sheet.block(area, formula, texts.get(&format!("role.{key}")), Style::ENTRY);
     }
-    sheet.heights.push((TYPED.first.row - 2..=TYPED.first.row - 2, 56));
+
     sheet.result(SHADES, SHADED, texts.get("name.shades"));
 }
 
@@ -129,7 +129,7 @@ fn triples_with(distances: &[[i32; 2]]) -> String {
 
 fn players(sheet: &mut SheetPlan, texts: &Texts) {
     let [numbers, letters, points, winners] = [0, 1, 2, 3].map(player_column);
-    sheet.section(Cell::new(2, RIGHT), WORDS_WIDE + 1, texts, "helper.players");
+    sheet.section(Cell::new(9, RIGHT), WORDS_WIDE + 1, texts, "helper.players");
     for (key, col) in ["number", "player", "points", "winners"].into_iter().zip(RIGHT..) {
         sheet.label(Cell::new(numbers.first.row - 1, col), texts.get(&format!("header.{key}")), Style::HEADER);
     }
