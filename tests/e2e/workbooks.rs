@@ -8,7 +8,8 @@ use super::{fixture, playsheet, stderr, stdout};
 
 fn pdf_text(path: &Path) -> String {
     let text = pdf_extract::extract_text(path).unwrap();
-    text.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
+    let lines = text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 #[test]
