@@ -2,12 +2,12 @@
 
 mod address;
 mod colour;
+mod corrected;
 mod embedded;
 mod excelerate;
 pub(crate) mod formula;
 mod grid;
 mod libreoffice;
-mod merging;
 mod read;
 mod rule;
 mod trust;

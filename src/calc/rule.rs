@@ -148,6 +148,11 @@ impl Rule {
     }
 }
 
+/// The cell that LibreOffice writes a rule of several areas for. Excel takes the corner of the rectangle around them.
+pub(super) fn first_in_calc(areas: &[Area]) -> Option<Cell> {
+    areas.iter().map(|area| area.first).min_by_key(|cell| (cell.col, cell.row))
+}
+
 fn bracketed(operand: &str) -> String {
     if operand.contains(['<', '>', '=']) { format!("({operand})") } else { operand.to_owned() }
 }

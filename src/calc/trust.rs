@@ -1,7 +1,7 @@
 //! An engine is handed out only for a workbook whose saved values it reproduces.
 
+use super::corrected::Corrected;
 use super::formula::filled_ranges;
-use super::merging::Merging;
 use super::{Area, Embedded, Engine, Extent, Format, Office, Range, Refusal, Value, Workbook};
 use crate::Error;
 
@@ -63,7 +63,7 @@ pub(crate) fn trusted_in<'a>(
     }
     let mut engine = office.open(bytes, book.format.extension(), book.program).map_err(Distrust::Failed)?;
     reproduces(&mut *engine, book)?;
-    Merging::around(engine, book).map_err(Distrust::Refused)
+    Ok(Box::new(Corrected::new(engine, book).map_err(Distrust::Refused)?))
 }
 
 fn reproduces(engine: &mut dyn Engine, book: &Workbook) -> Result<(), Distrust> {

@@ -65,18 +65,30 @@ impl<'a> Package<'a> {
 pub(crate) fn parse_xml(text: &str) -> Result<Document<'_>> {
     let mut depth = 0usize;
     for tag in text.split('<').skip(1) {
-        let is_empty_element = || tag.split_once('>').is_some_and(|(inside, _)| inside.ends_with('/'));
         match tag.as_bytes().first() {
             Some(b'/') => depth = depth.saturating_sub(1),
             Some(b'?' | b'!') => {}
-            // A `>` may stand inside an attribute, so a tag that ends the text before the next one counts as well.
-            _ => depth += usize::from(!is_empty_element() && !tag.trim_end().ends_with("/>")),
+            _ => depth += usize::from(!is_empty_element(tag)),
         }
         if depth > MAX_XML_DEPTH {
             return Err(damaged("its XML is nested too deeply"));
         }
     }
     Document::parse(text).map_err(damaged)
+}
+
+/// Whether the tag that starts here ends in `/>`. A `>` inside an attribute does not end it.
+fn is_empty_element(tag: &str) -> bool {
+    let mut quote = None;
+    let end = tag.bytes().position(|byte| {
+        match (quote, byte) {
+            (None, b'"' | b'\'') => quote = Some(byte),
+            (Some(open), _) if open == byte => quote = None,
+            _ => {}
+        }
+        quote.is_none() && byte == b'>'
+    });
+    end.is_some_and(|end| tag[..end].ends_with('/'))
 }
 
 /// Elements and attributes by their local names: programs disagree on namespaces, but not on these.

@@ -1,1 +1,244 @@
+use std::io::{Cursor, Write};
 
+use proptest::prelude::*;
+
+use crate::calc::{Area, Embedded, Engine, Feature, Range, Workbook};
+use crate::testing::seeded;
+
+fn zip_of(parts: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, text) in parts {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+/// Cell style 1 is a blue fill, 2 a tinted theme colour, 3 an indexed one. Rule format 0 is a red fill, 1 a green one,
+/// 2 white text, 3 no fill.
+const STYLES: &str = r#"<styleSheet><fonts><font/></fonts>
+<fills><fill><patternFill patternType="none"/></fill>
+<fill><patternFill patternType="solid"><fgColor rgb="FF0000FF"/><bgColor indexed="64"/></patternFill></fill>
+<fill><patternFill patternType="solid"><fgColor theme="0" tint="-0.5"/></patternFill></fill>
+<fill><patternFill patternType="solid"><fgColor indexed="60"/></patternFill></fill></fills>
+<cellXfs><xf fillId="0"/><xf fillId="1"/><xf fillId="2"/><xf fillId="3"/></cellXfs>
+<dxfs><dxf><fill><patternFill><bgColor rgb="FFFF0000"/></patternFill></fill></dxf>
+<dxf><fill><patternFill patternType="solid"><fgColor rgb="FF123456"/><bgColor rgb="0000FF00"/></patternFill></fill></dxf>
+<dxf><font><color theme="0"/></font></dxf>
+<dxf><fill><patternFill patternType="none"><bgColor auto="1"/></patternFill></fill></dxf></dxfs></styleSheet>"#;
+
+/// A1:A4 are 1, 5, "Alma" and 5.
+const DATA: &str = r#"<sheetData><row><c><v>1</v></c></row><row><c><v>5</v></c></row>
+<row><c t="inlineStr"><is><r><t>Al</t></r><r><t>ma</t></r></is></c></row><row><c><v>5</v></c></row></sheetData>"#;
+
+fn xlsx(sheet: &str) -> Vec<u8> {
+    let links = r#"<Relationships><Relationship Id="s" Type="/worksheet" Target="/xl/S.xml"/>
+<Relationship Id="t" Type="/styles" Target="../xl/styles.xml"/></Relationships>"#;
+    let book = r#"<workbook><sheets><sheet name="Lap" id="s"/></sheets>
+<definedNames><definedName name="above">Lap!$A1048576</definedName></definedNames></workbook>"#;
+    let sheet = format!("<worksheet>{sheet}</worksheet>");
+    zip_of(&[
+        ("[Content_Types].xml", ""),
+        ("xl/workbook.xml", book),
+        ("xl/_rels/workbook.xml.rels", links),
+        ("xl/styles.xml", STYLES),
+        ("xl/s.xml", &sheet),
+    ])
+}
+
+fn rules(range: &str, rules: &str) -> String {
+    format!(r#"<conditionalFormatting sqref="{range}">{rules}</conditionalFormatting>"#)
+}
+
+/// A letter for each cell's fill, in upper case where its text is white; `.` is no fill.
+fn shown(bytes: &[u8], area: &str) -> crate::Result<String> {
+    let book = Workbook::read(bytes)?;
+    let looks = Embedded::open(&book)?.looks(Range::new(0, Area::parse(area).unwrap()))?;
+    let letter = |look: &crate::calc::Look| {
+        let letters = [
+            (0xFFFFFF, '.'),
+            (0xFF0000, 'r'),
+            (0x00FF00, 'g'),
+            (0x0000FF, 'b'),
+            (0x808080, 't'),
+            (0x993300, 'i'),
+            (0x808000, 'm'),
+            (0, 'k'),
+        ];
+        let letter = letters.into_iter().find(|&(fill, _)| fill == look.fill.0).map_or('?', |(_, letter)| letter);
+        if look.font.0 == 0xFFFFFF { letter.to_ascii_uppercase() } else { letter }
+    };
+    Ok(looks.iter().map(|(_, look)| letter(look)).collect())
+}
+
+#[test]
+fn every_kind_of_xlsx_rule_colours_its_cells() {
+    for (attributes, inside, wanted) in [
+        (r#"type="expression""#, "<formula>ISEVEN(ROW())</formula>", ".r.r."),
+        (r#"type="expression""#, "<formula>above=5</formula>", "..r.r"),
+        (r#"type="expression""#, "<formula>$A:$A=5</formula>", ".r.r."),
+        (r#"type="expression""#, "<formula>SUM(IF($A$1:$A1=5,1))=1</formula>", ".rr.."),
+        (r#"type="expression""#, "<formula>Lap!#REF!=1</formula>", "....."),
+        (r#"type="cellIs" operator="greaterThan""#, "<formula>2</formula>", ".rrr."),
+        (r#"type="cellIs" operator="equal""#, "<formula>0</formula>", "....r"),
+        (r#"type="cellIs" operator="between""#, "<formula>5</formula><formula>$A$1</formula>", "rr.r."),
+        (r#"type="containsText" text="LM""#, "", "..r.."),
+        (r#"type="endsWith" text="A""#, "", "..r.."),
+        (r#"type="containsBlanks""#, "", "....r"),
+        (r#"type="notContainsErrors""#, "", "rrrrr"),
+        (r#"type="duplicateValues""#, "", ".r.r."),
+        (r#"type="top10" rank="1" bottom="1""#, "", "r...."),
+        (r#"type="aboveAverage""#, "", ".r.r."),
+        (r#"type="dataBar""#, "", "....."),
+        (
+            r#"type="colorScale""#,
+            r#"<colorScale><cfvo type="min"/><cfvo type="num" val="9"/><color rgb="FFFF0000"/><color rgb="FF00FF00"/></colorScale>"#,
+            "rm.m.",
+        ),
+    ] {
+        let sheet = DATA.to_owned()
+            + &rules("A:A", &format!(r#"<cfRule dxfId="0" priority="1" {attributes}>{inside}</cfRule>"#));
+        assert_eq!(shown(&xlsx(&sheet), "A1:A5").unwrap(), wanted, "{attributes} {inside}");
+    }
+    let by_date = rules("A1", r#"<cfRule type="timePeriod" dxfId="0" priority="1"><formula>1</formula></cfRule>"#);
+    assert!(shown(&xlsx(&by_date), "A1").unwrap_err().cause().contains("timePeriod"));
+}
+
+#[test]
+fn what_programs_read_differently_is_read_as_excel_does_or_refused() {
+    let scattered = rules("B1 A2:A3", r#"<cfRule type="expression" dxfId="0"><formula>A1=5</formula></cfRule>"#);
+    assert_eq!(shown(&xlsx(&[DATA, &scattered].concat()), "A1:B3").unwrap(), "..r...");
+    let two_formulas = rules("A1", r#"<cfRule type="expression" dxfId="0"><formula/><formula>1</formula></cfRule>"#);
+    assert!(shown(&xlsx(&two_formulas), "A1").is_err());
+    let error_as_text = r#"<sheetData><row><c t="str"><f>1/0</f><v>#DIV/0!</v></c></row></sheetData>"#;
+    assert!(Embedded::trusted(&Workbook::read(&xlsx(error_as_text)).unwrap()).is_ok());
+}
+
+#[test]
+fn ordinary_and_x14_rules_merge_by_priority_until_one_stops() {
+    let rule = |format, priority, stops, test| {
+        format!(
+            r#"<cfRule type="expression" dxfId="{format}" priority="{priority}" stopIfTrue="{stops}"><formula>{test}</formula></cfRule>"#
+        )
+    };
+    let x14 = r#"<extLst><ext><conditionalFormattings><conditionalFormatting><cfRule type="expression" priority="3"><f>Lap!A2=5</f>
+<dxf><fill><patternFill><bgColor rgb="FF0000FF"/></patternFill></fill></dxf></cfRule><sqref>A2:A3 A4</sqref></conditionalFormatting></conditionalFormattings></ext></extLst>"#;
+    let ordinary =
+        [rule(0, 4, 0, "1"), rule(1, 1, 1, "ROW()=4"), rule(2, 2, 0, "ROW()>1"), rule(3, 0, 0, "ROW()=5")].concat();
+    assert_eq!(shown(&xlsx(&[DATA, &rules("A1:A5", &ordinary), x14].concat()), "A1:A5").unwrap(), "rBRg.");
+}
+
+#[test]
+fn a_cell_is_styled_by_itself_or_else_its_row_or_else_its_column() {
+    let sheet = r#"<cols><col min="1" max="2" style="1"/></cols><sheetData><row r="2" s="2" customFormat="1"><c r="B2" s="3"/></row>
+<row r="3" s="2"><c r="B3"/></row></sheetData><mergeCells><mergeCell ref="B4:C4"/></mergeCells>"#;
+    assert_eq!(shown(&xlsx(sheet), "A1:C4").unwrap(), "bb.titb..bbb");
+}
+
+#[test]
+fn a_shared_formula_moves_both_ways() {
+    let sheet = r#"<sheetData><row><c r="A1"><f t="shared" si="0" ref="A1:B2">C1+$C$1</f></c></row><row><c r="B2"><f t="shared" si="0"/></c></row></sheetData>"#;
+    let book = Workbook::read(&xlsx(sheet)).unwrap();
+    let texts: Vec<String> = book.sheets[0].formulas().map(|(cell, formula, _)| formula.text_at(cell)).collect();
+    assert_eq!(texts, ["C1+$C$1", "D2+$C$1"]);
+}
+
+fn ods(styles: &str, table: &str) -> Vec<u8> {
+    let named = r##"<style name="Piros_20_1" display-name="Piros 1" family="table-cell"><table-cell-properties background-color="#ff0000"/></style>
+<style name="Heir" parent-style-name="Piros_20_1" family="table-cell"><text-properties color="#ffffff"/></style>
+<style name="Dark" family="table-cell"><table-cell-properties background-color="#000000"/></style>"##;
+    let content = format!(
+        r#"<document-content><automatic-styles>{styles}</automatic-styles><body><spreadsheet><table name="Lap">{table}</table></spreadsheet></body></document-content>"#
+    );
+    zip_of(&[
+        ("styles.xml", &format!("<document-styles><styles>{named}</styles></document-styles>")),
+        ("content.xml", &content),
+    ])
+}
+
+const ODS_DATA: &str = r#"<table-row><table-cell value-type="float" value="1"/></table-row>
+<table-row number-rows-repeated="2"><table-cell value-type="float" value="5"/></table-row>
+<table-row><table-cell value-type="string"><p>Al<s/>ma</p></table-cell></table-row><table-row><table-cell/></table-row>"#;
+
+fn ods_with_rule(condition: &str) -> Vec<u8> {
+    let rule = format!(r#"<condition apply-style-name="Piros 1" value="{condition}" base-cell-address="Lap.A1"/>"#);
+    ods(
+        "",
+        &format!(
+            r#"{ODS_DATA}<conditional-formats><conditional-format target-range-address="Lap.A1:Lap.A2 Lap.A3:Lap.A5">{rule}</conditional-format></conditional-formats>"#
+        ),
+    )
+}
+
+#[test]
+fn every_kind_of_ods_rule_colours_its_cells() {
+    for (condition, wanted) in [
+        ("formula-is(AND([.A1]=5;ROW()&gt;2))", "..r.."),
+        ("formula-is([.A1]=&quot;al ma&quot;)", "....."),
+        ("&gt;2", ".rr.."),
+        ("!=5", "r..rr"),
+        ("between(MIN(0;1),1)", "r...r"),
+        ("begins-with(&quot;al m&quot;)", "...r."),
+        ("unique", "r..r."),
+    ] {
+        assert_eq!(shown(&ods_with_rule(condition), "A1:A5").unwrap(), wanted, "{condition}");
+    }
+}
+
+#[test]
+fn ods_styles_inherit_and_may_carry_the_rules() {
+    let mapped = r#"<style name="ce1" family="table-cell"><map condition="cell-content()=5" apply-style-name="Heir" base-cell-address="Lap.A1"/></style>"#;
+    let columns = r#"<table-column default-cell-style-name="ce1"/><table-column default-cell-style-name="Dark"/>"#;
+    assert_eq!(shown(&ods(mapped, &format!("{columns}{ODS_DATA}")), "A1:B2").unwrap(), ".KRK");
+}
+
+#[test]
+fn links_to_other_files_are_noticed() {
+    let linked = ods("", r#"<table-row><table-cell formula="of:=['file:///a.ods'#$Lap.A1]"/></table-row>"#);
+    assert!(Workbook::read(&linked).unwrap().has(Feature::ExternalLinks));
+}
+
+#[test]
+fn what_is_no_workbook_or_too_large_is_named() {
+    let repeated = ods(
+        "",
+        r#"<table-row number-rows-repeated="1000000"><table-cell value-type="float" value="1" number-columns-repeated="9"/></table-row>"#,
+    );
+    let locked = zip_of(&[("META-INF/manifest.xml", "<encryption-data/>")]);
+    let whole = xlsx(DATA);
+    for (bytes, cause) in [
+        (&b""[..], "empty"),
+        (b"1;2", "not an .xlsx"),
+        (&whole[..whole.len() / 2], "damaged"),
+        (&xlsx(&"<a>".repeat(100_000)), "nested too deeply"),
+        (&xlsx(&r#"<a b="/>">"#.repeat(100_000)), "nested too deeply"),
+        (&repeated, "more than 500000 filled cells"),
+        (&locked, "password"),
+    ] {
+        let error = Workbook::read(bytes).unwrap_err();
+        assert!(error.cause().contains(cause), "{error}");
+    }
+}
+
+/// Pieces of formulas and conditions, to be strung together at random.
+fn scraps() -> impl Strategy<Value = String> {
+    let scraps = "A1 $A$2:B 1:2 [.A1] [$Lap.A:.A] Lap! ' &quot; ( ) ( ) , ; { } | 1 0.5 9E+99 - % ^ &amp; &lt; = : #REF! above ő \
+                  IF( SUM( INDEX( OFFSET( INDIRECT( MATCH( ROW( COUNTIF( LET( MID( between( formula-is( top-percent(";
+    prop::collection::vec(prop::sample::select(scraps.split(' ').collect::<Vec<_>>()), 0..9)
+        .prop_map(|scraps| scraps.concat())
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn any_rule_gives_colours_or_a_refusal_that_names_its_cell(test in scraps()) {
+        let sheet = DATA.to_owned() + &rules("A1:A5", &format!(r#"<cfRule type="expression" dxfId="0"><formula>{test}</formula></cfRule>"#));
+        for bytes in [xlsx(&sheet), ods_with_rule(&test)] {
+            match shown(&bytes, "A1:A6") {
+                Ok(letters) => prop_assert!(letters.ends_with('.') && !letters.contains('?')),
+                Err(error) => prop_assert!(error.cause().contains("a colour rule of Lap!A"), "{}", error),
+            }
+        }
+    }
+}

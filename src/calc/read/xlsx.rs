@@ -26,7 +26,12 @@ pub(super) fn read(package: &mut Package<'_>) -> Result<Workbook> {
         Ok(root.all("si").map(rich_text).collect())
     })?;
     let styles = Styles::read(package, links.first("styles"), links.first("theme"))?;
-    let mut reader = SheetReader { strings: strings.unwrap_or_default(), styles, budget: CellBudget::default() };
+    let mut reader = SheetReader {
+        strings: strings.unwrap_or_default(),
+        styles,
+        budget: CellBudget::default(),
+        program: book.program,
+    };
     for (sheet, id) in book.sheets.iter_mut().zip(ids) {
         let missing = || damaged(format!("the part for sheet {id} is missing"));
         let part = links.by_id(&id).ok_or_else(missing)?;
@@ -146,6 +151,7 @@ struct SheetReader {
     strings: Vec<Rc<str>>,
     styles: Styles,
     budget: CellBudget,
+    program: Program,
 }
 
 impl SheetReader {
@@ -181,7 +187,7 @@ impl SheetReader {
         let merged = root.all("mergeCells").flat_map(|list| list.all("mergeCell"));
         sheet.merged = merged.filter_map(|node| Area::parse(node.attr("ref")?)).collect();
         root.all("extLst").for_each(|extensions| self.styles.note_number_formats(extensions));
-        sheet.rules = xlsx_rules::read(root, &self.styles);
+        sheet.rules = xlsx_rules::read(root, &self.styles, self.program);
         Ok(())
     }
 
@@ -214,7 +220,10 @@ impl SheetReader {
         let text = node.child("v")?.text().unwrap_or_default();
         match node.attr("t") {
             Some("s") => self.strings.get(text.trim().parse::<usize>().ok()?).cloned().map(Value::Text),
-            Some("str" | "d") => Some(text.into()),
+            // Google Sheets saves a formula's error as a text.
+            Some("str" | "d") => {
+                Some(Fault::starting(text).filter(|fault| fault.code() == text).map_or(text.into(), Value::Error))
+            }
             Some("b") => Some(matches!(text, "1" | "true").into()),
             Some("e") => Some(Fault::starting(text).unwrap_or(Fault::Value).into()),
             _ => text.trim().parse::<f64>().ok().map(Value::from),

@@ -4,17 +4,18 @@ use roxmltree::Node;
 
 use super::Element;
 use super::xlsx_styles::Styles;
-use crate::calc::rule::{Subject, TextTest};
-use crate::calc::{Area, Rule, Test};
+use crate::calc::rule::{Subject, TextTest, first_in_calc};
+use crate::calc::{Area, Program, Rule, Test};
 
 /// All the rules that can change a colour, the strongest first.
-pub(super) fn read(sheet: Node<'_, '_>, styles: &Styles) -> Vec<Rule> {
+pub(super) fn read(sheet: Node<'_, '_>, styles: &Styles, program: Program) -> Vec<Rule> {
     let extended = sheet.all("extLst").flat_map(|list| list.deep("conditionalFormatting"));
     let mut rules = Vec::new();
     for block in sheet.all("conditionalFormatting").chain(extended) {
         let ranges = block.attr("sqref").or_else(|| block.child("sqref")?.text()).unwrap_or_default();
         let areas: Vec<Area> = ranges.split_whitespace().filter_map(Area::parse).collect();
-        let Some(origin) = areas.iter().copied().reduce(Area::span).map(|all| all.first) else { continue };
+        let corner = areas.iter().copied().reduce(Area::span).map(|all| all.first);
+        let Some(origin) = (if program == Program::Excel { corner } else { first_in_calc(&areas) }) else { continue };
         let subject = Subject::new(origin, &areas);
         for node in block.all("cfRule") {
             let Some(test) = test(node, &subject, styles) else { continue };
@@ -35,6 +36,7 @@ fn test(rule: Node<'_, '_>, subject: &Subject, styles: &Styles) -> Option<Test> 
     let set = |name| rule.flag(name) == Some(true);
     let text = |test| Some(subject.text(test, &format!("\"{}\"", rule.attr("text")?.replace('"', "\"\""))));
     Some(match (kind, first) {
+        ("expression", None) if formulas.len() > 1 => Test::Unknown("expression with several formulas".into()),
         ("dataBar" | "iconSet", _) | ("expression" | "cellIs", None) => return None,
         ("cellIs", Some(operand)) => {
             comparison(rule.attr("operator").unwrap_or_default(), operand, formulas.get(1).copied())
