@@ -31,19 +31,23 @@ pub(super) fn is_number(value: &Value) -> bool {
 }
 
 /// Takes the first place, from the top and from the left, where a move changes the board; failing that, its own row.
+/// Formulas over whole columns answer to the row above the first move too, so an uncoloured row gives way to a yellow one.
 pub(super) fn find_layout(engine: &mut dyn Engine, book: &Workbook, board: Board) -> Result<(Layout, Response)> {
     let places = places(book);
     let mut best = (Layout::standard(board, places[0].0, places[0].1), Response::Nothing);
     for (sheet, first_move) in places {
-        let mut trial = Trial {
-            keyboard: Keyboard::new(engine, book, sheet, first_move),
-            standard: Layout::standard(board, sheet, first_move),
-        };
+        if best.1 == Response::Board && (sheet, first_move.col) != (best.0.sheet, best.0.first_move.col) {
+            break;
+        }
+        let standard = Layout::standard(board, sheet, first_move);
+        let mut trial = Trial { keyboard: Keyboard::new(engine, book, sheet, first_move), standard };
         let found = trial.run(best.1 == Response::Nothing && first_move.col == 0)?;
         trial.keyboard.restore();
-        match found {
-            Some(found @ (_, Response::Board)) => return Ok(found),
-            found => best = found.unwrap_or(best),
+        match (found, best.1) {
+            (Some((layout, Response::Board, Hue::Yellow)), _) => return Ok((layout, Response::Board)),
+            (_, Response::Board) | (None, _) => {}
+            (Some((layout, Response::Board, Hue::Green)), _) => return Ok((layout, Response::Board)),
+            (Some((layout, response, _)), _) => best = (layout, response),
         }
     }
     Ok(best)
@@ -85,8 +89,9 @@ impl Trial<'_> {
         self.keyboard.engine.looks(Range::new(self.standard.sheet, Area::new(Cell::default(), corner)))
     }
 
-    /// The layout, if a move changes anything. Unless `rows_will_do`, it must change the board.
-    fn run(&mut self, rows_will_do: bool) -> Result<Option<(Layout, Response)>> {
+    /// The layout and the hue of the first move's row, if a move changes anything.
+    /// Unless `rows_will_do`, it must change the board.
+    fn run(&mut self, rows_will_do: bool) -> Result<Option<(Layout, Response, Hue)>> {
         let (board, own_row) = (self.standard.board, self.standard.row_of(1));
         let [cols, rows] = <[i32; 2]>::from(board.poison());
         let side = cols.min(rows);
@@ -114,13 +119,14 @@ impl Trial<'_> {
         let likely = Layout { row_first: is_black == [false, true], ..self.standard };
 
         let (layout, first) = (best_fit(likely, &empty, &seen), &seen[0].1);
+        let hue = first.get(own_row[0]).map_or(Hue::White, |look| Hue::of(look.fill));
         if seen[..2].iter().any(|(_, seen)| layout.area.cells().any(|cell| differs(seen, cell))) {
             let is_green = |cell: Cell| first.get(cell).is_some_and(|look| Hue::Green.fit(look.fill) == Fit::Yes);
             let exchanged = own_row.into_iter().any(is_green) && is_green(layout.cell_of(Move::new(1, 1)));
-            return Ok(Some((Layout { exchanged, ..layout }, Response::Board)));
+            return Ok(Some((Layout { exchanged, ..layout }, Response::Board, hue)));
         }
         let rows_respond = poisoned.iter().chain([first]).any(|seen| own_row.iter().any(|&cell| differs(seen, cell)));
-        Ok((rows_will_do && rows_respond).then_some((likely, Response::RowsOnly)))
+        Ok((rows_will_do && rows_respond).then_some((likely, Response::RowsOnly, hue)))
     }
 }
 

@@ -6,11 +6,12 @@ use crate::input::fold;
 /// Words that labels lack and sentences rarely do, without accents.
 const GLUE: &str = "a az egy es ha hogy nem meg mar van volt vagy de is ez ezt azt ami amely akkor csak minden \
                     the an and if that which is are it of to when with for not each";
-/// A sentence has this many words if one of them is glue.
-const SHORT_SENTENCE: usize = 4;
-const LONG_SENTENCE: usize = 7;
-/// Explanations that stand apart from the formulas are enough from this many words on, and are none below the second.
-const WORDS_APART: (usize, usize) = (80, 35);
+/// A sentence has this many words if it has glue and a full stop; one more for want of a stop, and three for want of glue.
+const SENTENCE: usize = 4;
+/// Explanations in a part of their own, after the formulas, are enough from this many words on.
+const WORDS_APART: usize = 80;
+/// Fewer words than this, none of them among the formulas, are only an introduction.
+const INTRODUCTION: usize = 50;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Amount {
@@ -28,13 +29,12 @@ pub(super) struct Prose {
 pub(super) fn around(text: &str, places: &[usize]) -> Prose {
     let bounds: Vec<usize> = [0].into_iter().chain(places.iter().copied()).chain([text.len()]).collect();
     let stretches: Vec<Vec<Vec<&str>>> = bounds.windows(2).map(|pair| sentences(&text[pair[0]..pair[1]])).collect();
-    let words: usize = stretches.iter().flatten().map(Vec::len).sum();
+    let words = |stretches: &[Vec<Vec<&str>>]| stretches.iter().flatten().map(Vec::len).sum::<usize>();
     // What stands before the first formula or after the last may be about anything.
     let between = &stretches[1..stretches.len() - 1];
-    let explained = between.iter().filter(|sentences| !sentences.is_empty()).count();
-    let amount = match explained {
-        _ if explained >= 3 || words >= WORDS_APART.0 => Amount::Enough,
-        0 if words < WORDS_APART.1 && (between.len() > 2 || words == 0) => Amount::None,
+    let amount = match between.iter().filter(|sentences| !sentences.is_empty()).count() {
+        explained if explained >= 3 || words(&stretches[1..]) >= WORDS_APART => Amount::Enough,
+        0 if words(&stretches) == 0 || (words(&stretches) < INTRODUCTION && between.len() > 2) => Amount::None,
         _ => Amount::Little,
     };
     Prose {
@@ -63,6 +63,7 @@ fn is_sentence(run: &[&str]) -> bool {
     let bare = run.iter().map(|chunk| chunk.trim_matches(|c: char| !c.is_alphanumeric()));
     let words: Vec<String> =
         bare.filter(|word| !word.is_empty() && word.chars().all(|c| c.is_alphabetic() || c == '-')).map(fold).collect();
-    let has_glue = || words.iter().any(|word| GLUE.split_whitespace().any(|glue| glue == word));
-    words.len() >= LONG_SENTENCE || (words.len() >= SHORT_SENTENCE && has_glue())
+    let has_glue = words.iter().any(|word| GLUE.split_whitespace().any(|glue| glue == word));
+    let has_stop = run.last().is_some_and(|last| last.ends_with(['.', '!', '?']));
+    words.len() >= SENTENCE + usize::from(!has_stop) + 3 * usize::from(!has_glue)
 }

@@ -71,7 +71,9 @@ fn formulas_must_be_the_workbooks_and_explained() {
     let sentence = "Megszámolja, hogy hány lépés fedi le.";
     assert_eq!(content(&listing(hungarian, sentence), false), Share::All);
     assert_eq!(content(&listing(english, "It counts the moves that cover it."), false), Share::All);
-    assert_eq!(content(&listing(hungarian, "lépés sorszáma"), false), Share::Nothing);
+    assert_eq!(content(&listing(hungarian, "a sor színének kódja"), false), Share::Nothing);
+    assert_eq!(content(&(format!("{sentence} ").repeat(20) + &listing(hungarian, "")), false), Share::Open);
+    assert_eq!(content(&(listing(hungarian, "") + &format!("{sentence} ").repeat(20)), false), Share::All);
     assert_eq!(content(&listing(foreign, sentence), false), Share::Open);
     let only_prose = "A DARABTELI (COUNTIF) függvénnyel számolom meg a lépéseket, ha x = 1.";
     assert_eq!((content(only_prose, false), content(only_prose, true)), (Share::Nothing, Share::Open));

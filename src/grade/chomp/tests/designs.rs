@@ -84,7 +84,7 @@ const AGGREGATE: Solution = Solution {
 const WHOLE_COLUMNS: Solution = Solution {
     cells: &[(
         "E1:N12",
-        "MOD(999-SUMPRODUCT(MAX((Játék!$A:$A>=COLUMN()-4)*(Játék!$B:$B>=13-ROW())*(1000-ROW(Játék!$A:$A)))),999)",
+        "MOD(1001-SUMPRODUCT(MAX((Játék!$A:$A>=COLUMN()-4)*(Játék!$B:$B>=13-ROW())*(1000-ROW(Játék!$A:$A)))),1001)",
     )],
     owner: "Segéd!E1",
     ..PLAIN
@@ -190,7 +190,7 @@ fn every_design_earns_full_marks() {
 #[ignore = "needs LibreOffice"]
 fn libreoffice_gives_the_designs_full_marks_too() {
     let office = LibreOffice::find().unwrap();
-    // LibreOffice takes minutes over whole columns.
+    // Whole columns are a million rows to LibreOffice, in every cell of every game.
     for (number, solution) in
         KNOWN_TO_LIBREOFFICE.iter().enumerate().filter(|(_, solution)| solution.cells != WHOLE_COLUMNS.cells)
     {
