@@ -70,6 +70,11 @@ impl Value {
     }
 }
 
+/// Whether two texts or names are the same to a spreadsheet, which ignores case.
+pub(super) fn same_letters(a: &str, b: &str) -> bool {
+    a == b || a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+}
+
 /// As a cell in the General format shows it: fifteen significant digits.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -87,6 +92,7 @@ impl fmt::Display for Value {
 macro_rules! value_from {
     ($($source:ty => $make:expr),* $(,)?) => {
         $(impl From<$source> for Value {
+            #[inline]
             fn from(source: $source) -> Self {
                 $make(source)
             }

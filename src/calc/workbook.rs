@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::formula::{Formula, Kind, tokens};
+use super::formula::{Formula, Kind, Token, tokens};
+use super::value::same_letters;
 use super::{Area, Cell, Paint, Program, Range, Rule, Value};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -161,12 +162,12 @@ impl Workbook {
 
     /// Finds a sheet as a formula does: in any letter case.
     pub fn sheet_index(&self, name: &str) -> Option<usize> {
-        self.sheets.iter().position(|sheet| same_name(&sheet.name, name))
+        self.sheets.iter().position(|sheet| same_letters(&sheet.name, name))
     }
 
     /// Finds a defined name as a formula on `sheet` does: the sheet's own before the workbook's.
     pub fn name_index(&self, name: &str, sheet: Option<usize>) -> Option<usize> {
-        let within = |scope| self.names.iter().position(|n| n.scope == scope && same_name(&n.name, name));
+        let within = |scope| self.names.iter().position(|n| n.scope == scope && same_letters(&n.name, name));
         within(sheet).or_else(|| within(None))
     }
 
@@ -174,7 +175,7 @@ impl Workbook {
     pub fn named_range(&self, name: &str) -> Option<Range> {
         let formula = &self.names[self.name_index(name, None)?].formula;
         match tokens(&formula.text).collect::<Vec<_>>()[..] {
-            [token @ super::formula::Token { kind: Kind::Reference(reference), .. }] => {
+            [token @ Token { kind: Kind::Reference(reference), .. }] => {
                 Some(Range::new(self.sheet_index(&token.sheet()?)?, reference.area()))
             }
             _ => None,
@@ -199,8 +200,4 @@ impl Workbook {
     pub fn place(&self, sheet: usize, area: impl Into<Area>) -> String {
         format!("{}!{}", self.sheets[sheet].name, area.into())
     }
-}
-
-fn same_name(a: &str, b: &str) -> bool {
-    a == b || a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }

@@ -1,7 +1,7 @@
 //! What there is to document in a workbook, with the roles that a blueprint gives.
 
-use crate::calc::formula::{Formula, Spelling, filled_ranges};
-use crate::calc::{Area, Cell, Look, Sheet, Workbook};
+use crate::calc::formula::{Filled, Formula, Spelling, filled_ranges};
+use crate::calc::{Area, Cell, DefinedName, Look, Rule, Sheet, Workbook};
 use crate::sheets::blueprint::{Blueprint, SheetPlan};
 
 /// One table of the PDF.
@@ -55,7 +55,7 @@ fn cells(sheet: &Sheet, plan: Option<&SheetPlan>) -> Vec<Entry> {
     ranges.sort_by_key(|filled| {
         planned.iter().position(|(area, ..)| area.contains(filled.area.first)).unwrap_or(usize::MAX)
     });
-    let entry = |filled: crate::calc::formula::Filled| Entry {
+    let entry = |filled: Filled| Entry {
         key: format!("{}!{}", sheet.name, filled.area),
         range: filled.area.to_string(),
         role: role(&planned, &filled.formula, |area, _| area.contains(filled.area.first)),
@@ -69,7 +69,7 @@ fn cells(sheet: &Sheet, plan: Option<&SheetPlan>) -> Vec<Entry> {
 fn rules(book: &Workbook, sheet: &Sheet, plan: Option<&SheetPlan>) -> Vec<Entry> {
     let originals = plan.map_or(&[][..], |plan| &plan.rules);
     let planned: Vec<_> = originals.iter().map(|rule| (rule.area, &*rule.formula, &*rule.role)).collect();
-    let entry = |(rule, number): (&crate::calc::Rule, u32)| {
+    let entry = |(rule, number): (&Rule, u32)| {
         let (formula, look) = (rule.formula(), rule.paint.seen_in(book.program));
         let in_its_place = |area, index: usize| rule.touches(area) && originals[index].look.fill == look.fill;
         Entry {
@@ -98,7 +98,7 @@ fn role(planned: &[(Area, &str, &str)], formula: &Formula, in_place_of: impl Fn(
 
 fn names(book: &Workbook, blueprints: &[Blueprint]) -> Vec<Entry> {
     let is_internal = |name: &str| ["_xl", "Excel_BuiltIn", "playsheet_"].iter().any(|prefix| name.starts_with(prefix));
-    let entry = |defined: &crate::calc::DefinedName| {
+    let entry = |defined: &DefinedName| {
         let planned = blueprints.iter().flat_map(Blueprint::names).find(|(_, name)| name.name == defined.name);
         Entry {
             key: format!("name {}", defined.name),

@@ -104,7 +104,8 @@ fn every_bad_file_gets_its_cause_and_the_others_their_marks() {
     for (pupil, cause) in [("empty", "empty"), ("cut", "damaged"), ("locked", "password"), ("repeated", "limit")] {
         assert_refused(&row(pupil), "unreadable", cause);
     }
-    for (pupil, cause) in [("circular", "circular"), ("brackets", "nested"), ("sheet", "Segéd!A1"), ("pdf", "i482.pdf")] {
+    for (pupil, cause) in [("circular", "circular"), ("brackets", "nested"), ("sheet", "Segéd!A1"), ("pdf", "i482.pdf")]
+    {
         assert_refused(&row(pupil), "needs-review", cause);
     }
     assert_eq!(row("far")["items"]["all-bites"]["points"], 0);

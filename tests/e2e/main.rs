@@ -4,6 +4,7 @@ mod class;
 mod contest;
 mod hostile;
 mod siblings;
+mod marks;
 mod workbooks;
 
 use std::path::{Path, PathBuf};

@@ -32,6 +32,7 @@ impl Array {
     }
 
     /// An array whose rows from number `stored_rows` down are all alike.
+    #[inline]
     pub fn with_tail(
         rows: u32,
         cols: u32,
@@ -69,6 +70,18 @@ impl Array {
         })
     }
 
+    /// A quicker [`Self::combine`] for two arrays without steps, if one is a single value or both have one size.
+    #[inline]
+    pub fn pair_off(a: &Self, b: &Self, item: impl Fn(&Value, &Value) -> Flow<Value>) -> Option<Flow<Self>> {
+        if a.step != 0.0 || b.step != 0.0 || !(a.is_single() || b.is_single() || a.same_size(b)) {
+            return None;
+        }
+        let (rows, cols, stored_rows) = (a.rows.max(b.rows), a.cols.max(b.cols), a.stored_rows.max(b.stored_rows));
+        Some(Self::with_tail(rows, cols, stored_rows, |row, col| {
+            item(a.at(row, col.min(a.cols - 1)), b.at(row, col.min(b.cols - 1)))
+        }))
+    }
+
     pub fn is_single(&self) -> bool {
         self.rows == 1 && self.cols == 1
     }
@@ -83,6 +96,7 @@ impl Array {
     }
 
     /// The value at a place inside an array that has no step.
+    #[inline]
     pub fn at(&self, row: u32, col: u32) -> &Value {
         &self.items[row.min(self.stored_rows - 1) as usize * self.cols as usize + col as usize]
     }

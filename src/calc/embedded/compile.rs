@@ -6,12 +6,12 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::array::Array;
-use super::dialect::same_letters;
 use super::functions::{self, Function};
 use super::operator::Operator;
 use super::stop::{Construct, Flow, refuse};
 use crate::calc::formula::{Formula, Kind, Reference, Token, tokens};
-use crate::calc::{Cell, Fault, Value, Workbook};
+use crate::calc::value::same_letters;
+use crate::calc::{Fault, Value, Workbook};
 
 /// Excel allows 64 levels of functions; brackets, signs and names count here as well.
 const MAX_NESTING: u32 = 160;
@@ -217,26 +217,22 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn array(&mut self) -> Flow<Expr> {
-        let mut rows = vec![Vec::new()];
+        let (mut values, mut rows) = (Vec::new(), 1);
         loop {
             let negative = self.take("-");
-            let value = match self.tokens.next().map_or_else(|| unexpected(None), literal)? {
-                Value::Number(n) if negative => Value::Number(-n),
+            values.push(match self.tokens.next().map_or_else(|| unexpected(None), literal)? {
+                Value::Number(n) if negative => (-n).into(),
                 value => value,
-            };
-            rows.last_mut().into_iter().for_each(|row| row.push(value.clone()));
+            });
             if self.take(";") {
-                rows.push(Vec::new());
+                rows += 1;
             } else if !self.take(",") {
                 break;
             }
         }
         self.expect("}")?;
-        let at =
-            |cell: Cell| rows[cell.row as usize].get(cell.col as usize).cloned().unwrap_or(Fault::NotAvailable.into());
-        Ok(Expr::Array(Rc::new(Array::build(rows.len() as u32, rows[0].len() as u32, |row, col| {
-            Ok(at(Cell::new(row, col)))
-        })?)))
+        let cols = values.len() as u32 / rows;
+        Ok(Expr::Array(Rc::new(Array::build(rows, cols, |row, col| Ok(values[(row * cols + col) as usize].clone()))?)))
     }
 }
 

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 
 use super::stop::{Flow, refuse};
+use crate::calc::value::same_letters;
 use crate::calc::{Fault, Feature, Program, Value, Workbook};
 
 /// What LibreOffice makes of `=A1` when A1 is empty: a zero that also equals `""` and is no number to `ISNUMBER`.
@@ -43,6 +44,7 @@ impl Dialect {
     }
 
     /// The number that a value is without conversion. To LibreOffice truth values are numbers.
+    #[inline]
     pub fn as_number(self, value: &Value) -> Option<f64> {
         match value {
             Value::Number(n) => Some(*n),
@@ -157,13 +159,10 @@ pub(super) fn truth(value: &Value) -> Flow<bool> {
 }
 
 /// Spreadsheets compare fractions to about fifteen digits, and whole numbers exactly.
+#[inline]
 pub(super) fn order_numbers(a: f64, b: f64) -> Ordering {
     let close = || (a - b).abs() < a.abs().min(b.abs()) * 2f64.powi(-48) && (a.fract() != 0.0 || b.fract() != 0.0);
     if a == b || close() { Ordering::Equal } else { a.total_cmp(&b) }
-}
-
-pub(super) fn same_letters(a: &str, b: &str) -> bool {
-    a == b || a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 
 fn wildcard_match(mut pattern: &[char], mut text: &[char]) -> bool {

@@ -50,7 +50,37 @@ impl Operator {
         })
     }
 
+    #[inline]
     pub fn apply(self, dialect: Dialect, a: &Value, b: &Value) -> Flow<Value> {
+        self.apply_to_numbers(a, b).map_or_else(|| self.apply_to_any(dialect, a, b), Ok)
+    }
+
+    /// The cases that need neither conversion nor dialect. Most of the time of grading is spent here.
+    #[inline]
+    fn apply_to_numbers(self, a: &Value, b: &Value) -> Option<Value> {
+        let is_arithmetic = matches!(self, Self::Add | Self::Subtract | Self::Multiply);
+        let plain = |value: &Value| match *value {
+            Value::Number(n) => Some(n),
+            Value::Blank => Some(0.0),
+            Value::Bool(b) if is_arithmetic => Some(f64::from(b)),
+            _ => None,
+        };
+        let (a, b) = (plain(a)?, plain(b)?);
+        Some(match self {
+            Self::Equal => order_numbers(a, b).is_eq().into(),
+            Self::Unequal => order_numbers(a, b).is_ne().into(),
+            Self::Less => order_numbers(a, b).is_lt().into(),
+            Self::AtMost => order_numbers(a, b).is_le().into(),
+            Self::Greater => order_numbers(a, b).is_gt().into(),
+            Self::AtLeast => order_numbers(a, b).is_ge().into(),
+            Self::Add => sum(a, b).into(),
+            Self::Subtract => sum(a, -b).into(),
+            Self::Multiply => (a * b).into(),
+            _ => return None,
+        })
+    }
+
+    fn apply_to_any(self, dialect: Dialect, a: &Value, b: &Value) -> Flow<Value> {
         caught(|| {
             Ok(match self {
                 Self::Equal => dialect.equal(a, b)?.into(),
@@ -71,6 +101,9 @@ impl Operator {
     }
 
     pub fn apply_to_arrays(self, dialect: Dialect, a: &Array, b: &Array) -> Flow<Array> {
+        if let Some(result) = Array::pair_off(a, b, |a, b| self.apply(dialect, a, b)) {
+            return result;
+        }
         let combine = |a, b| Array::combine(&[a, b], |values| self.apply(dialect, &values[0], &values[1]));
         match self.step_of_result(a, b) {
             Some(step) => combine(a, b).map(|mut result| {

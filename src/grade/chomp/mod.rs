@@ -13,12 +13,13 @@ use demands::{Item, Mismatch};
 use layout::Layout;
 use search::Response;
 use table::Table;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Settings;
 use super::finding::{Finding, Share};
 use super::hue::Fit;
 use crate::Result;
-use crate::calc::{Engine, Feature, Workbook};
+use crate::calc::{Engine, Feature, Format, Workbook};
 use crate::games::chomp::Move;
 use crate::sheets::chomp::{GAME_SHEET, HELPER_SHEET, board_area};
 use crate::texts::Texts;
@@ -122,8 +123,7 @@ impl Examiner<'_> {
     fn misplacements(&self, layout: &Layout) -> Vec<String> {
         let Self { book, texts, settings } = self;
         let names: Vec<&str> = book.sheets.iter().map(|sheet| &*sheet.name).collect();
-        let is_named =
-            |name: &str, wanted: &str| unicode_normalization::UnicodeNormalization::nfc(name).eq(wanted.chars());
+        let is_named = |name: &str, wanted: &str| name.nfc().eq(wanted.chars());
         let (wanted, poison) = (board_area(layout.board), layout.cell_of(layout.board.poison()));
         let mut reasons = Vec::new();
         if !is_named(names[layout.sheet], GAME_SHEET) || !names.iter().any(|name| is_named(name, HELPER_SHEET)) {
@@ -150,7 +150,7 @@ impl Examiner<'_> {
         let book = self.book;
         let mut rules =
             book.sheets.iter().enumerate().flat_map(|(sheet, of)| of.rules.iter().map(move |rule| (sheet, rule)));
-        let rules_unknown = book.format == crate::calc::Format::Xls;
+        let rules_unknown = book.format == Format::Xls;
         let misunderstood = match (works_at_all, response) {
             (false, _) => rules_unknown || rules.next().is_some(),
             (true, Response::Board) => false,

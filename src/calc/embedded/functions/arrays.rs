@@ -57,10 +57,9 @@ fn frequency(call: &mut Call<'_, '_>) -> Flow<Operand> {
 }
 
 fn sequence(call: &mut Call<'_, '_>) -> Flow<Operand> {
-    let size = |index| u32::try_from(call.whole_or(index, 1)?).map_err(|_| Fault::Value.into());
+    let size = |index| -> Flow<u32> { Ok(u32::try_from(call.whole_or(index, 1)?).or(Err(Fault::Value))?) };
     let number = |index| if call.has(index) { call.number(index) } else { Ok(1.0) };
-    let (rows, cols, start, step): (Flow<u32>, Flow<u32>, _, _) = (size(0), size(1), number(2)?, number(3)?);
-    let (rows, cols) = (rows?, cols?);
+    let (rows, cols, start, step) = (size(0)?, size(1)?, number(2)?, number(3)?);
     call.calculator.made(Array::build(rows, cols, |row, col| Ok((start + step * f64::from(row * cols + col)).into()))?)
 }
 

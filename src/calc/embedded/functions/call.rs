@@ -8,7 +8,7 @@ use crate::calc::embedded::dialect::{Dialect, number, truth};
 use crate::calc::embedded::eval::{Context, Operand};
 use crate::calc::embedded::recalc::Calculator;
 use crate::calc::embedded::stop::Flow;
-use crate::calc::{Fault, Range, Value};
+use crate::calc::{Area, Fault, Range, Value};
 
 pub(super) struct Call<'a, 'book> {
     pub function: &'static Function,
@@ -84,10 +84,9 @@ impl<'a> Call<'a, '_> {
     /// The part of an argument that starts at a place inside it: a reference if the argument is one.
     pub fn part(&mut self, index: usize, (top, left): (u32, u32), (rows, cols): (u32, u32)) -> Flow<Operand> {
         match self.operands.get(index) {
-            Some(Operand::Range(range)) => Ok(Operand::Range(Range::new(
-                range.sheet,
-                crate::calc::Area::sized(range.area.first.offset(top, left), rows, cols),
-            ))),
+            Some(Operand::Range(range)) => {
+                Ok(Operand::Range(Range::new(range.sheet, Area::sized(range.area.first.offset(top, left), rows, cols))))
+            }
             _ => self.array(index)?.part((top, left), rows, cols).map(Operand::of_array),
         }
     }

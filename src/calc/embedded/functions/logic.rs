@@ -3,7 +3,7 @@
 use super::{Call, Function, eager, lazy};
 use crate::calc::embedded::array::Array;
 use crate::calc::embedded::compile::Expr;
-use crate::calc::embedded::dialect::{number, truth};
+use crate::calc::embedded::dialect::{Dialect, number, truth};
 use crate::calc::embedded::eval::{Context, Mode, Operand};
 use crate::calc::embedded::operator::caught;
 use crate::calc::embedded::recalc::Calculator;
@@ -84,7 +84,7 @@ fn ifs(call: &mut Call<'_, '_>) -> Flow<Operand> {
 
 fn switch(call: &mut Call<'_, '_>) -> Flow<Operand> {
     let count = call.operands.len();
-    let dialect = crate::calc::embedded::dialect::Dialect { case_sensitive: false, ..call.dialect() };
+    let dialect = Dialect { case_sensitive: false, ..call.dialect() };
     for case in (1..count - 1).step_by(2) {
         if dialect.equal(call.value(0), call.value(case))? {
             return Ok(call.value(case + 1).clone().into());

@@ -2,9 +2,10 @@
 
 use super::{Call, Function, eager};
 use crate::calc::embedded::array::Array;
-use crate::calc::embedded::dialect::{Dialect, same_letters};
+use crate::calc::embedded::dialect::Dialect;
 use crate::calc::embedded::eval::Operand;
 use crate::calc::embedded::stop::{Flow, refuse};
+use crate::calc::value::same_letters;
 use crate::calc::{Fault, Value};
 
 pub(super) const ALL: &[Function] = &[
