@@ -3,6 +3,9 @@
 pub mod build;
 pub mod check;
 pub mod contest;
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 pub mod games;
 pub mod grade;
 pub mod manual;

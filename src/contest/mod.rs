@@ -16,7 +16,7 @@ mod bot;
 mod clock;
 mod os;
 mod program;
-mod protocol;
+pub(crate) mod protocol;
 mod record;
 mod referee;
 mod rules;

@@ -32,17 +32,17 @@ pub(super) fn parse_move(line: &str) -> Option<Typed> {
 
 /// Cuts a program's output, which arrives in arbitrary pieces, into moves.
 #[derive(Debug, Default)]
-pub(super) struct Replies {
+pub(crate) struct Replies {
     pending: Vec<u8>,
 }
 
 impl Replies {
-    pub(super) fn push(&mut self, output: &[u8]) {
+    pub(crate) fn push(&mut self, output: &[u8]) {
         self.pending.extend_from_slice(output);
     }
 
     /// The next finished line that is not blank: a move, or else the line itself.
-    pub(super) fn next_line(&mut self) -> Option<Result<Typed, String>> {
+    pub(crate) fn next_line(&mut self) -> Option<Result<Typed, String>> {
         self.pending.drain(..self.pending.len() - self.pending.trim_ascii_start().len());
         let end = self.pending.iter().take(LONGEST_LINE).position(|byte| b"\r\n".contains(byte));
         let length = end.or((self.pending.len() >= LONGEST_LINE).then_some(LONGEST_LINE))?;
@@ -51,7 +51,7 @@ impl Replies {
     }
 
     /// A move that lacks only its newline. Ask once the program has fallen silent.
-    pub(super) fn unfinished_move(&mut self) -> Option<Typed> {
+    pub(crate) fn unfinished_move(&mut self) -> Option<Typed> {
         let typed = parse_move(str::from_utf8(&self.pending).ok()?)?;
         self.pending.clear();
         Some(typed)

@@ -3,8 +3,8 @@
 mod class;
 mod contest;
 mod hostile;
-mod siblings;
 mod marks;
+mod siblings;
 mod workbooks;
 
 use std::path::{Path, PathBuf};

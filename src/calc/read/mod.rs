@@ -5,6 +5,8 @@ mod ods;
 mod ods_rules;
 mod ods_styles;
 mod package;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod skeletons;
 mod xlsx;
 mod xlsx_rules;
 mod xlsx_styles;

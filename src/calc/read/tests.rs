@@ -1,54 +1,8 @@
-use std::io::{Cursor, Write};
-
 use proptest::prelude::*;
 
+use super::skeletons::{DATA, ODS_DATA, ods, ods_with_rule, rules, xlsx, zip_of};
 use crate::calc::{Area, Embedded, Engine, Feature, Range, Workbook};
 use crate::testing::seeded;
-
-fn zip_of(parts: &[(&str, &str)]) -> Vec<u8> {
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, text) in parts {
-        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
-/// Cell style 1 is a blue fill, 2 a tinted theme colour, 3 an indexed one. Rule format 0 is a red fill, 1 a green one,
-/// 2 white text, 3 no fill.
-const STYLES: &str = r#"<styleSheet><fonts><font/></fonts>
-<fills><fill><patternFill patternType="none"/></fill>
-<fill><patternFill patternType="solid"><fgColor rgb="FF0000FF"/><bgColor indexed="64"/></patternFill></fill>
-<fill><patternFill patternType="solid"><fgColor theme="0" tint="-0.5"/></patternFill></fill>
-<fill><patternFill patternType="solid"><fgColor indexed="60"/></patternFill></fill></fills>
-<cellXfs><xf fillId="0"/><xf fillId="1"/><xf fillId="2"/><xf fillId="3"/></cellXfs>
-<dxfs><dxf><fill><patternFill><bgColor rgb="FFFF0000"/></patternFill></fill></dxf>
-<dxf><fill><patternFill patternType="solid"><fgColor rgb="FF123456"/><bgColor rgb="0000FF00"/></patternFill></fill></dxf>
-<dxf><font><color theme="0"/></font></dxf>
-<dxf><fill><patternFill patternType="none"><bgColor auto="1"/></patternFill></fill></dxf></dxfs></styleSheet>"#;
-
-/// A1:A4 are 1, 5, "Alma" and 5.
-const DATA: &str = r#"<sheetData><row><c><v>1</v></c></row><row><c><v>5</v></c></row>
-<row><c t="inlineStr"><is><r><t>Al</t></r><r><t>ma</t></r></is></c></row><row><c><v>5</v></c></row></sheetData>"#;
-
-fn xlsx(sheet: &str) -> Vec<u8> {
-    let links = r#"<Relationships><Relationship Id="s" Type="/worksheet" Target="/xl/S.xml"/>
-<Relationship Id="t" Type="/styles" Target="../xl/styles.xml"/></Relationships>"#;
-    let book = r#"<workbook><sheets><sheet name="Lap" id="s"/></sheets>
-<definedNames><definedName name="above">Lap!$A1048576</definedName></definedNames></workbook>"#;
-    let sheet = format!("<worksheet>{sheet}</worksheet>");
-    zip_of(&[
-        ("[Content_Types].xml", ""),
-        ("xl/workbook.xml", book),
-        ("xl/_rels/workbook.xml.rels", links),
-        ("xl/styles.xml", STYLES),
-        ("xl/s.xml", &sheet),
-    ])
-}
-
-fn rules(range: &str, rules: &str) -> String {
-    format!(r#"<conditionalFormatting sqref="{range}">{rules}</conditionalFormatting>"#)
-}
 
 /// A letter for each cell's fill, in upper case where its text is white; `.` is no fill.
 fn shown(bytes: &[u8], area: &str) -> crate::Result<String> {
@@ -141,33 +95,6 @@ fn a_shared_formula_moves_both_ways() {
     let book = Workbook::read(&xlsx(sheet)).unwrap();
     let texts: Vec<String> = book.sheets[0].formulas().map(|(cell, formula, _)| formula.text_at(cell)).collect();
     assert_eq!(texts, ["C1+$C$1", "D2+$C$1"]);
-}
-
-fn ods(styles: &str, table: &str) -> Vec<u8> {
-    let named = r##"<style name="Piros_20_1" display-name="Piros 1" family="table-cell"><table-cell-properties background-color="#ff0000"/></style>
-<style name="Heir" parent-style-name="Piros_20_1" family="table-cell"><text-properties color="#ffffff"/></style>
-<style name="Dark" family="table-cell"><table-cell-properties background-color="#000000"/></style>"##;
-    let content = format!(
-        r#"<document-content><automatic-styles>{styles}</automatic-styles><body><spreadsheet><table name="Lap">{table}</table></spreadsheet></body></document-content>"#
-    );
-    zip_of(&[
-        ("styles.xml", &format!("<document-styles><styles>{named}</styles></document-styles>")),
-        ("content.xml", &content),
-    ])
-}
-
-const ODS_DATA: &str = r#"<table-row><table-cell value-type="float" value="1"/></table-row>
-<table-row number-rows-repeated="2"><table-cell value-type="float" value="5"/></table-row>
-<table-row><table-cell value-type="string"><p>Al<s/>ma</p></table-cell></table-row><table-row><table-cell/></table-row>"#;
-
-fn ods_with_rule(condition: &str) -> Vec<u8> {
-    let rule = format!(r#"<condition apply-style-name="Piros 1" value="{condition}" base-cell-address="Lap.A1"/>"#);
-    ods(
-        "",
-        &format!(
-            r#"{ODS_DATA}<conditional-formats><conditional-format target-range-address="Lap.A1:Lap.A2 Lap.A3:Lap.A5">{rule}</conditional-format></conditional-formats>"#
-        ),
-    )
 }
 
 #[test]

@@ -1,0 +1,38 @@
+//! The way in for `cargo fuzz`: our own parsers, none of which may panic.
+
+use crate::calc::skeletons::{DATA, ods, ods_with_rule, rules, xlsx};
+use crate::calc::{Area, Cell, Embedded, Engine, Range, Workbook};
+use crate::contest::protocol::Replies;
+use crate::input::{Axes, Table, decode, parse_grid, parse_moves};
+
+/// Gives the rest of `data` to the parser that its first byte names.
+pub fn feed(data: &[u8]) {
+    let Some((parser, bytes)) = data.split_first() else { return };
+    let text = decode(bytes).unwrap_or_default();
+    match parser {
+        b'0' => drop(parse_moves(&text, Axes::ColumnRow)),
+        b'1' => drop(parse_grid(&text)),
+        b'2' => drop(Table::parse(bytes, |row| row.width() > 1)),
+        b'3' => {
+            let mut replies = Replies::default();
+            replies.push(bytes);
+            while replies.next_line().is_some() {}
+            replies.unfinished_move();
+        }
+        b'4' => look_at(&xlsx(&text)),
+        b'5' => look_at(&ods("", &text)),
+        _ => {
+            let test = quick_xml::escape::escape(&text);
+            let rule = format!(r#"<cfRule type="expression" dxfId="0"><formula>{test}</formula></cfRule>"#);
+            look_at(&xlsx(&[DATA, &rules("A2", &rule)].concat()));
+            look_at(&ods_with_rule(&test));
+        }
+    }
+}
+
+fn look_at(file: &[u8]) {
+    let Ok(book) = Workbook::read(file) else { return };
+    let Ok(mut engine) = Embedded::open(&book) else { return };
+    let corner = Range::new(0, Area::sized(Cell::default(), 2, 2));
+    drop((engine.values(corner), engine.looks(corner)));
+}
