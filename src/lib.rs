@@ -1,4 +1,22 @@
 //! Board games in spreadsheets.
+//!
+//! - [`games`] has the rules of Chomp, triples and Super X-O, with no spreadsheets in them.
+//! - [`build`] makes a formula-only workbook of each game, [`manual`] the PDF of any workbook, and [`check`] compares a
+//!   filled workbook with the rules.
+//! - [`grade`] marks pupils' own Chomp workbooks by playing games in them.
+//! - [`contest`] referees programs that play Super X-O.
+//!
+//! Nothing here prints, and bad input is an [`Error`] that names the file, the place, the cause and the mend.
+//!
+//! ```
+//! use playsheet::Language;
+//! use playsheet::grade::{Grader, Inbox, Settings};
+//!
+//! let inbox = Inbox::open(&["output/i482.zip"])?;
+//! let class = Grader::new(Settings::new(Language::English)).grade(&inbox, |_| ())?;
+//! assert_eq!(class.entries()[0].verdict.total, Some(class.maximum()));
+//! # Ok::<(), playsheet::Error>(())
+//! ```
 
 pub mod build;
 pub mod check;

@@ -4,6 +4,7 @@ mod class;
 mod contest;
 mod hostile;
 mod marks;
+mod readme;
 mod siblings;
 mod workbooks;
 
