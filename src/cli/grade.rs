@@ -1,5 +1,5 @@
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -20,7 +20,7 @@ pub const WORKER: &str = "grade-worker";
                         playsheet grade download.zip --out results --moodle-worksheet Grades.csv")]
 pub struct Args {
     /// One pupil's zip, folder or workbook; or a folder or zip of a whole class, also as Moodle packs it
-    #[arg(required_unless_present = "print_rubric", value_name = "PATH")]
+    #[arg(required_unless_present = "write_rubric", value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Write an overview, a feedback page per pupil and a gradebook into this folder
     #[arg(long, value_name = "FOLDER")]
@@ -34,12 +34,12 @@ pub struct Args {
     /// Your own decisions: a table of pupil, item, points and comment [default: overrides.csv in the --out folder]
     #[arg(long, value_name = "FILE")]
     overrides: Option<PathBuf>,
-    /// Other weights or wording: a file like the one that --print-rubric gives
+    /// Other weights or wording: a file like the one that --write-rubric makes
     #[arg(long, value_name = "FILE")]
     rubric: Option<PathBuf>,
-    /// Print the rubric, to be saved and edited, and grade nothing
-    #[arg(long, conflicts_with = "paths")]
-    print_rubric: bool,
+    /// Write the rubric into a new file, to be edited, and grade nothing
+    #[arg(long, value_name = "FILE", conflicts_with = "paths")]
+    write_rubric: Option<PathBuf>,
     /// Fill marks and feedback into a copy of Moodle's grading worksheet, saved in the --out folder
     #[arg(long, value_name = "FILE", requires = "out")]
     moodle_worksheet: Option<PathBuf>,
@@ -82,9 +82,8 @@ fn language(code: &str) -> Result<Language, String> {
 
 pub fn run(args: &Args) -> Result<Exit> {
     let settings = settings(args)?;
-    if args.print_rubric {
-        terminal::print(settings.rubric.to_toml(args.lang))?;
-        return Ok(Exit::Done);
+    if let Some(path) = &args.write_rubric {
+        return write_rubric(path, &settings);
     }
     let inbox = Inbox::open(&args.paths)?;
     let folder = args.out.as_ref().map(|out| ResultsFolder::new(out, &args.paths)).transpose()?;
@@ -145,6 +144,15 @@ fn settings(args: &Args) -> Result<Settings> {
         Engine::Libreoffice => EngineChoice::LibreOffice,
     };
     Ok(settings)
+}
+
+fn write_rubric(path: &Path, settings: &Settings) -> Result<Exit> {
+    if path.exists() {
+        return Err(Error::new("it exists already, and may hold your edits").in_file(path).mend("name a new file"));
+    }
+    write_file(path, settings.rubric.to_toml(settings.language).as_bytes())?;
+    terminal::note(format_args!("Edit {0}, then grade with --rubric {0}", path.display()));
+    Ok(Exit::Done)
 }
 
 fn isolation(args: &Args) -> Result<Isolation> {

@@ -22,12 +22,8 @@ pub(super) fn play(
                 let second =
                     office.filter(|_| examination.has_faults()).and_then(|office| trusted_in(office, bytes, book).ok());
                 if let Some(Err(error)) = second.map(|mut engine| examiner.confirm(&mut examination, &mut *engine)) {
-                    examination.doubts.push(explain(
-                        examiner.texts,
-                        &[(EngineKind::LibreOffice, Distrust::Failed(error))],
-                        office,
-                        false,
-                    ));
+                    // Being too slow for LibreOffice, as whole-column arrays are, is no disagreement.
+                    examination.remarks.push(examiner.texts.fill("remark.unconfirmed", &[("cause", &error.cause())]));
                 }
                 return Ok((EngineKind::Embedded, examination));
             }

@@ -49,7 +49,7 @@ impl Rubric {
         };
         let file: File = toml::from_str(&text).map_err(|e| {
             at(e.span().map_or(0, |span| span.start), e.message().trim())
-                .mend("write lines like poison = 1.5, and texts in straight \"quotes\"; grade --print-rubric shows a whole file")
+                .mend("write lines like poison = 1.5, and texts in straight \"quotes\"; grade --write-rubric FILE makes a whole file")
         })?;
         if let Some(version) = file.version.filter(|version| *version.get_ref() != VERSION) {
             return Err(
@@ -110,7 +110,7 @@ impl Rubric {
 fn check_wording(key: &str, wording: &str, originals: &Texts) -> Result<(), (String, String)> {
     let original = originals.iter().find(|(known, _)| *known == key).map(|(_, text)| text);
     let original = original
-        .ok_or_else(|| (format!("there is no text \"{key}\""), "grade --print-rubric lists them".to_owned()))?;
+        .ok_or_else(|| (format!("there is no text \"{key}\""), "grade --write-rubric FILE lists them".to_owned()))?;
     let mut blanks = wording.split('{').skip(1).filter_map(|part| Some(format!("{{{}}}", part.split_once('}')?.0)));
     match blanks.find(|blank| !original.contains(blank)) {
         Some(blank) => {
@@ -133,9 +133,9 @@ mod tests {
     }
 
     #[test]
-    fn the_printed_rubric_reads_back() {
-        let printed = Rubric::default().to_toml(Language::Hungarian);
-        assert_eq!(Rubric::parse(&printed).unwrap().to_toml(Language::English), printed);
+    fn the_written_rubric_reads_back() {
+        let written = Rubric::default().to_toml(Language::Hungarian);
+        assert_eq!(Rubric::parse(&written).unwrap().to_toml(Language::English), written);
     }
 
     #[test]

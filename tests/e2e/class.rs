@@ -83,6 +83,26 @@ fn one_submission_keeps_its_path_and_reaches_gradescope() {
 }
 
 #[test]
+fn a_rubric_file_changes_weights_and_wording() {
+    let temp = download();
+    grade(temp.path(), "--write-rubric mine.toml").success();
+    let path = temp.path().join("mine.toml");
+    let edited = fs::read_to_string(&path).unwrap().replace("setup = 1", "setup = 2,5").replace("All bites", "Bites");
+    fs::write(&path, edited).unwrap();
+    grade(temp.path(), "--write-rubric mine.toml").code(2);
+    let best = &rows(grade(temp.path(), "inbox --rubric mine.toml --json"))[0];
+    assert_eq!((&best["total"], &best["items"]["all-bites"]["title"]), (&11.5.into(), &"Bites".into()));
+}
+
+#[test]
+fn a_class_may_be_set_another_board() {
+    let temp = download();
+    let usual = &rows(grade(temp.path(), "inbox --cols 10 --rows 12 --json"))[0];
+    let narrow = &rows(grade(temp.path(), "inbox --cols 9 --json"))[0];
+    assert_eq!((&usual["items"]["poison"]["points"], &narrow["items"]["poison"]["points"]), (&1.into(), &0.into()));
+}
+
+#[test]
 fn the_results_do_not_depend_on_the_number_of_jobs() {
     let temp = download();
     assert_eq!(rows(grade(temp.path(), "inbox --json --jobs 1")), rows(grade(temp.path(), "inbox --json --jobs 3")));

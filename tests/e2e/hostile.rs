@@ -22,7 +22,11 @@ fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
 
 /// A file of the sample that earns ten points.
 fn good(name: &str) -> Vec<u8> {
-    let mut sample = zip::ZipArchive::new(fs::File::open(fixture("submissions/s08.zip")).unwrap()).unwrap();
+    from_sample("s08.zip", name)
+}
+
+fn from_sample(sample: &str, name: &str) -> Vec<u8> {
+    let mut sample = zip::ZipArchive::new(fs::File::open(fixture("submissions").join(sample)).unwrap()).unwrap();
     let mut bytes = Vec::new();
     sample.by_name(name).unwrap().read_to_end(&mut bytes).unwrap();
     bytes
@@ -40,7 +44,7 @@ fn workbook(fill_helper: impl FnOnce(&mut Worksheet)) -> Vec<u8> {
 }
 
 fn with_formula(formula: &str) -> Vec<u8> {
-    workbook(|sheet| drop(sheet.write_formula(0, 0, formula).unwrap()))
+    workbook(|sheet| _ = sheet.write_formula(0, 0, formula).unwrap())
 }
 
 /// Within every limit on size, and minutes of work.
@@ -92,7 +96,7 @@ fn every_bad_file_gets_its_cause_and_the_others_their_marks() {
         ("cut.xlsx", book[..book.len() / 2].into()),
         ("locked.xlsx", locked_workbook()),
         ("repeated.ods", repeated_rows()),
-        ("far.xlsx", workbook(|sheet| drop(sheet.write(99_999, 16_383, 1).unwrap()))),
+        ("far.xlsx", workbook(|sheet| _ = sheet.write(99_999, 16_383, 1).unwrap())),
         ("circular.xlsx", with_formula("=Játék!P1+1")),
         ("brackets.xlsx", with_formula(&format!("={}1{}", "(".repeat(3000), ")".repeat(3000)))),
         ("sheet.xlsx", with_formula("=SUMPRODUCT(ROW(Játék!A2:XFD1048576)*COLUMN(Játék!A2:XFD1048576))")),
@@ -110,6 +114,53 @@ fn every_bad_file_gets_its_cause_and_the_others_their_marks() {
     }
     assert_eq!(row("far")["items"]["all-bites"]["points"], 0);
     assert_eq!(row("pdf")["items"]["all-bites"]["points"], 2);
+}
+
+#[test]
+fn a_pdf_that_crashes_its_reader_costs_the_workbook_nothing() {
+    // The page draws a form that draws itself.
+    let objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 9 9]/Resources<</XObject<</X 4 0 R>>>>/Contents 4 0 R>>",
+        "<</Subtype/Form/Length 5>>\nstream\n/X Do\nendstream",
+    ];
+    let (mut pdf, mut offsets) = (String::from("%PDF-1.4\n"), String::new());
+    for (number, object) in (1..).zip(objects) {
+        offsets += &format!("{:010} 00000 n \n", pdf.len());
+        pdf += &format!("{number} 0 obj\n{object}\nendobj\n");
+    }
+    pdf += &format!("xref\n1 4\n{offsets}trailer\n<</Size 5/Root 1 0 R>>\nstartxref\n{}\n%%EOF", pdf.len());
+    let temp = tempfile::tempdir().unwrap();
+    let submission = zip(&[("i482.xlsx", &good("i482XY.xlsx")), ("i482.pdf", pdf.as_bytes())]);
+    let row = graded(temp.path(), &[("loop.zip", submission)], "--jobs 1")("loop");
+    assert_refused(&row, "needs-review", "i482.pdf");
+    assert!(row["remarks"].to_string().contains("Reading the documentation crashed"), "{row:#}");
+    assert_eq!(row["items"]["all-bites"]["points"], 2);
+}
+
+/// The sample that loses three points in play, with its ranges of moves reaching to the bottom of the sheet.
+fn whole_columns() -> Vec<u8> {
+    let mut sample = zip::ZipArchive::new(Cursor::new(from_sample("s11.zip", "i482.xlsx"))).unwrap();
+    let range_end = regex::Regex::new(r"(\$[A-Z]+\$\d:\$[A-Z]+\$)(1\d\d)\b").unwrap();
+    let parts: Vec<(String, String)> = (0..sample.len())
+        .map(|index| {
+            let mut part = sample.by_index(index).unwrap();
+            let xml = std::io::read_to_string(&mut part).unwrap();
+            (part.name().unwrap().into(), range_end.replace_all(&xml, "${1}1048$2").into())
+        })
+        .collect();
+    assert!(parts.iter().any(|(_, xml)| xml.contains("$1048")));
+    zip(&parts.iter().map(|(name, xml)| (name.as_str(), xml.as_bytes())).collect::<Vec<_>>())
+}
+
+#[test]
+#[ignore = "needs LibreOffice"]
+fn a_workbook_too_slow_for_libreoffice_keeps_its_marks() {
+    let temp = tempfile::tempdir().unwrap();
+    fs::write(temp.path().join("i482.xlsx"), whole_columns()).unwrap();
+    let run = super::playsheet(temp.path()).args(["grade", "i482.xlsx", "--json", "--time-limit", "15"]).assert();
+    assert_eq!(rows(run)[0]["total"], 5, "the sample's six points, less the one for its documentation");
 }
 
 #[test]

@@ -80,7 +80,10 @@ impl Collector {
         if build.len() >= PHRASE && !self.builds.contains(&build) {
             let (place, text) = quote();
             self.specimens.push(Specimen {
-                quotation: Quotation { place, text: text.chars().take(LONGEST_QUOTATION).collect() },
+                quotation: Quotation {
+                    place,
+                    text: text.replace("_xlfn.", "").chars().take(LONGEST_QUOTATION).collect(),
+                },
                 phrases: build.windows(PHRASE).map(|phrase| FxBuildHasher.hash_one(phrase)).collect(),
             });
             self.builds.insert(build);

@@ -14,6 +14,8 @@ const OPEN: u32 = 0xFFF0C2;
 const OVERRIDDEN: u32 = 0xDCE9FB;
 /// Pupil, total and status come first.
 const FIRST_ITEM: u16 = 3;
+/// In characters.
+const NOTE_WIDTH: usize = 120;
 /// Excel takes no longer text in a cell.
 const LONGEST_TEXT: usize = 16_000;
 
@@ -41,7 +43,7 @@ fn points_sheet(sheet: &mut Worksheet, class: &Class, words: &Words) -> Result<(
     let headings: Vec<String> =
         [words.get("pupil").into(), total, words.get("state").into()].into_iter().chain(titles).collect();
     let last_col = headings.len() as u16 - 1;
-    sheet.set_name(words.get("sheet.points"))?.set_row_height(0, 64)?;
+    sheet.set_name(words.get("sheet.points"))?.set_row_height(0, 48)?;
     sheet.write_row_with_format(0, 0, headings, &heading().set_align(FormatAlign::Center))?;
     sheet.set_column_width(0, 30)?.set_column_range_width(1, last_col, 15)?;
     for (row, (_, entry)) in (1..).zip(by_name(class)) {
@@ -90,13 +92,15 @@ fn points_row(sheet: &mut Worksheet, row: u32, entry: &Entry, words: &Words) -> 
 }
 
 fn notes_sheet(sheet: &mut Worksheet, class: &Class, words: &Words) -> Result<(), XlsxError> {
-    sheet.set_name(words.get("sheet.notes"))?.set_column_width(0, 30)?.set_column_width(1, 120)?;
+    sheet.set_name(words.get("sheet.notes"))?.set_column_width(0, 30)?.set_column_width(1, NOTE_WIDTH as u32)?;
     sheet.write_row_with_format(0, 0, [words.get("pupil"), words.get("notes")], &heading())?;
     let mut row = 0;
     for (_, entry) in by_name(class) {
         let open = entry.verdict.review.iter().map(|note| (note.clone(), plain().set_background_color(OPEN)));
         for (note, format) in open.chain(words.notes(entry).into_iter().map(|note| (note, plain()))) {
             row += 1;
+            // LibreOffice does not fit a row to its wrapped text when it opens a file.
+            sheet.set_row_height(row, 15 * note.chars().count().div_ceil(NOTE_WIDTH).clamp(1, 20) as u32)?;
             sheet.write_string_with_format(row, 0, clipped(&entry.pupil), &plain())?;
             sheet.write_string_with_format(row, 1, clipped(&note), &format.set_text_wrap())?;
         }
