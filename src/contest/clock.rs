@@ -49,7 +49,7 @@ fn charge(elapsed: Duration, before: Usage, now: Usage) -> Duration {
     }
     let queued = now.queued.saturating_sub(before.queued);
     // On a crowded machine it also waits for kernel locks and workers that are themselves queueing, which nothing books.
-    let unbooked = (queued * 10).min(MOST_UNBOOKED);
+    let unbooked = (queued * 2).min(MOST_UNBOOKED);
     // Its own threads can keep a program queueing, but that earns it no more processor time than the limit.
     running.max(elapsed.saturating_sub(queued + unbooked))
 }
