@@ -55,11 +55,9 @@ fn read_package(package: &mut Package<'_>) -> Result<Workbook> {
 
 /// The container of .xls files, and of .xlsx files with a password.
 fn read_compound_file(bytes: &[u8]) -> Result<Workbook> {
-    let has_stream = |name: &str| {
-        let name: Vec<u8> = name.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        // Directory entries are 128 bytes long and start with their name.
-        bytes.chunks(128).any(|entry| entry.starts_with(&name))
-    };
+    let container = cfb::CompoundFile::open(std::io::Cursor::new(bytes));
+    // The .xls reader forgives containers that this one does not.
+    let has_stream = |name| container.as_ref().is_ok_and(|container| container.exists(name));
     if has_stream("EncryptedPackage") {
         return Err(password());
     }
@@ -67,7 +65,7 @@ fn read_compound_file(bytes: &[u8]) -> Result<Workbook> {
         if cause.contains("password") || cause.contains("encrypt") { password() } else { damaged(cause) }
     })?;
     CellBudget::default().spend(book.sheets.iter().map(|sheet| sheet.cells.len() as u64).sum())?;
-    book.features.extend(has_stream("_VBA_PROJECT").then_some(super::Feature::Macros));
+    book.features.extend(has_stream("_VBA_PROJECT_CUR").then_some(super::Feature::Macros));
     // LibreOffice signs the record that names the last writer with "Calc".
     if bytes.windows(11).any(|window| window == b"\x5C\x00\x70\x00\x04\x00\x00Calc") {
         book.program = Program::LibreOffice;
