@@ -57,12 +57,6 @@ impl Texts {
         texts
     }
 
-    /// Adds the texts of another embedded template, which win where the keys are the same.
-    pub(crate) fn and(mut self, source: &'static str) -> Self {
-        self.0.append(&mut Self::embedded(source).0);
-        self
-    }
-
     fn add_table(&mut self, prefix: &str, table: toml::Table) {
         for (key, value) in table {
             match value {

@@ -41,19 +41,19 @@ pub(super) fn read_xls(bytes: &[u8]) -> Result<Workbook, String> {
         let arrays: Vec<Area> = worksheet.array_formulas.iter().map(area).collect();
         sheet.cells.extend(worksheet.iter().filter_map(|(at, stored)| {
             let at = cell(at);
-            let CellValue::Formula { formula, cached } = &stored.value else {
-                return Some((at, Content::Constant(value(&stored.value)?)));
-            };
-            let extent =
-                arrays.iter().find(|array| array.first == at).map_or(Extent::Single, |&array| Extent::Array(array));
-            Some((
-                at,
-                Content::Formula {
+            let content = match &stored.value {
+                CellValue::Formula { formula, cached } => Content::Formula {
                     formula: Formula::new(formula, at),
-                    extent,
+                    extent: arrays
+                        .iter()
+                        .find(|array| array.first == at)
+                        .copied()
+                        .map_or(Extent::Single, Extent::Array),
                     saved: cached.as_deref().and_then(value),
                 },
-            ))
+                constant => Content::Constant(value(constant)?),
+            };
+            Some((at, content))
         }));
         book.sheets.push(sheet);
     }

@@ -19,10 +19,12 @@ pub use colour::Rgb;
 pub(crate) use colour::{Look, Paint, Program};
 pub(crate) use embedded::{Construct, Embedded, Refusal};
 pub(crate) use grid::Grid;
-pub(crate) use libreoffice::{Book, Failure, LibreOffice, Link, Office, Script};
+#[cfg(test)]
+pub(crate) use libreoffice::Book;
+pub(crate) use libreoffice::{Failure, LibreOffice, Link, Office, Script};
 #[cfg(any(test, fuzzing))]
 pub(crate) use read::skeletons;
-pub(crate) use read::{Element, Package, parse_xml, workbook_bytes};
+pub(crate) use read::{Element, Package, workbook_bytes};
 pub(crate) use rule::{Rule, Test};
 pub(crate) use trust::{Distrust, trusted_in};
 pub(crate) use value::{Fault, Value};

@@ -13,7 +13,7 @@ mod xlsx_styles;
 
 use std::path::Path;
 
-pub(crate) use package::{Element, Package, parse_xml};
+pub(crate) use package::{Element, Package};
 
 use super::{Program, Workbook};
 use crate::{Error, Result, files};

@@ -62,7 +62,7 @@ impl<'a> Package<'a> {
     }
 }
 
-pub(crate) fn parse_xml(text: &str) -> Result<Document<'_>> {
+fn parse_xml(text: &str) -> Result<Document<'_>> {
     let mut depth = 0usize;
     for tag in text.split('<').skip(1) {
         match tag.as_bytes().first() {

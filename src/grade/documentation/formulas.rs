@@ -91,6 +91,8 @@ pub(super) fn shown(text: &str, book: Option<&Workbook>) -> Shown {
     let are_the_workbooks = (matched >= 2 || matched * 2 >= patterns.len().max(1)) && mostly_own;
     places.extend(own.iter().map(|found| found.start));
     places.sort_unstable();
+    // A formula is found both at its equals sign and just after it.
+    places.dedup_by(|later, earlier| *later < *earlier + 4);
     let line = |start: usize| quote(text[start..].lines().next().unwrap_or_default());
     let quoted: Vec<usize> =
         if own.is_empty() { places.clone() } else { own.iter().map(|found| found.start).collect() };

@@ -15,6 +15,10 @@ fn versions_are_told_from_other_numbers() {
         "libreoffice v7.4",
         "A Calc 6.1-es verzióját használtam.",
         "Excel2010",
+        "Táblázatkezelő: Microsoft Excel\nVerziószám: 1904",
+        "Excel 1808-as verzió",
+        "WPS Office Spreadsheets 11.2",
+        "Program: LibreOffice 7",
     ] {
         assert!(matches!(version::naming(text), Naming::Both(_)), "{text}");
     }
@@ -26,11 +30,17 @@ fn versions_are_told_from_other_numbers() {
         "Program: LibreOffice Calc\nA4:A53: =A3+1",
         "Excelben készült.\n\n2019.05.10.",
         "Excel, Ubuntu 18.04",
+        "Megoldás Excelben\n11. osztály",
+        "Excel 10.B",
+        "Dokumentáció 1.0 verzió. A megoldás Excelben készült.",
+        "Az Excel 120 sorban számol.",
+        "Excel, KöMaL 2019 április",
     ] {
         assert!(matches!(version::naming(text), Naming::ProgramOnly(_)), "{text}: {:?}", version::naming(text));
     }
     assert_eq!(version::naming("Windows 10, 2019. május"), Naming::Neither);
-    for text in ["A Google Táblázatokban készült.", "Az Excel 10 oszlopban rajzolja ki a táblát."] {
+    for text in ["A Google Táblázatokban készült.", "Office 2016", "Az Excel 10 oszlopban rajzolja ki a táblát."]
+    {
         assert!(matches!(version::naming(text), Naming::Unclear(_)), "{text}");
     }
 }
@@ -73,7 +83,12 @@ fn formulas_must_be_the_workbooks_and_explained() {
     assert_eq!(content(&listing(english, "It counts the moves that cover it."), false), Share::All);
     assert_eq!(content(&listing(hungarian, "a sor színének kódja"), false), Share::Nothing);
     assert_eq!(content(&(format!("{sentence} ").repeat(20) + &listing(hungarian, "")), false), Share::Open);
-    assert_eq!(content(&(listing(hungarian, "") + &format!("{sentence} ").repeat(20)), false), Share::All);
+    let apart =
+        "A C oszlop azt nézi, hogy harap-e a lépés. A H2:Q13 adja meg a színeket. Ehhez a MINHA függvény kell.\n";
+    assert_eq!(content(&(apart.to_owned() + &listing(hungarian, "")), false), Share::All);
+    let given = "A lépéseket az A és a B oszlopba kell írni. Az első helye az A2 cella. A tábla a D1:M12 tartomány.\n";
+    assert_eq!(content(&(given.to_owned() + &listing(hungarian, "")), false), Share::Nothing);
+    assert_eq!(content(&format!("{}\n{sentence}\n{}\n{sentence}", hungarian[1], hungarian[2]), false), Share::All);
     assert_eq!(content(&listing(foreign, sentence), false), Share::Open);
     let only_prose = "A DARABTELI (COUNTIF) függvénnyel számolom meg a lépéseket, ha x = 1.";
     assert_eq!((content(only_prose, false), content(only_prose, true)), (Share::Nothing, Share::Open));
