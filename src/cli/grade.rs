@@ -98,12 +98,12 @@ pub fn run(args: &Args) -> Result<Exit> {
     }
 
     let stop = Arc::new(AtomicBool::new(false));
-    let mut grader = Grader::new(settings).isolated(isolation(args)?).stopped_by(stop.clone());
+    let mut grader = Grader::new(settings).with_isolation(isolation(args)?).with_stop(stop.clone());
     if let Some(jobs) = args.jobs {
-        grader = grader.jobs(jobs);
+        grader = grader.with_jobs(jobs);
     }
     if let Some(path) = args.overrides.clone().or_else(|| folder.as_ref()?.overrides()) {
-        grader = grader.overrides(path);
+        grader = grader.with_overrides(path);
     }
     // From here on Ctrl-C lets us tidy up: grading stops at once, and writing, which is brief, finishes.
     ctrlc::set_handler(move || stop.store(true, Ordering::Relaxed)).map_err(|e| Error::new(e.to_string()))?;

@@ -2,7 +2,7 @@
 
 use super::chomp::{Examination, Examiner};
 use super::{EngineChoice, EngineKind};
-use crate::calc::{Construct, Distrust, Embedded, Feature, Office, Program, Value, Workbook, trusted_in};
+use crate::calc::{Construct, Distrust, Embedded, Failure, Feature, Office, Program, Value, Workbook, trusted_in};
 use crate::texts::Texts;
 
 /// Plays the workbook in the first engine that can be trusted with it. The error is the reason for review.
@@ -23,7 +23,9 @@ pub(super) fn play(
                     office.filter(|_| examination.has_faults()).and_then(|office| trusted_in(office, bytes, book).ok());
                 if let Some(Err(error)) = second.map(|mut engine| examiner.confirm(&mut examination, &mut *engine)) {
                     // Being too slow for LibreOffice, as whole-column arrays are, is no disagreement.
-                    examination.remarks.push(examiner.texts.fill("remark.unconfirmed", &[("cause", &error.cause())]));
+                    let notes =
+                        if Failure::was_too_slow(&error) { &mut examination.remarks } else { &mut examination.doubts };
+                    notes.push(examiner.texts.fill("remark.unconfirmed", &[("cause", &error.cause())]));
                 }
                 return Ok((EngineKind::Embedded, examination));
             }

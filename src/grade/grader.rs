@@ -51,25 +51,25 @@ impl Grader {
 
     /// Sets how many submissions are graded at once. The results do not depend on it.
     #[must_use]
-    pub fn jobs(self, jobs: NonZeroUsize) -> Self {
+    pub fn with_jobs(self, jobs: NonZeroUsize) -> Self {
         Self { jobs, ..self }
     }
 
     /// Opens each submission in a child process with limits, so that no file can crash or stall the caller.
     #[must_use]
-    pub fn isolated(self, isolation: Isolation) -> Self {
+    pub fn with_isolation(self, isolation: Isolation) -> Self {
         Self { isolation: Some(isolation), ..self }
     }
 
     /// Applies the teacher's decisions from a table of pupil, item, points and comment.
     #[must_use]
-    pub fn overrides(self, file: impl Into<PathBuf>) -> Self {
+    pub fn with_overrides(self, file: impl Into<PathBuf>) -> Self {
         Self { overrides: Some(file.into()), ..self }
     }
 
     /// Makes [`grade`](Self::grade) tidy up and fail soon after `stop` is set, as by a handler of Ctrl-C.
     #[must_use]
-    pub fn stopped_by(self, stop: Arc<AtomicBool>) -> Self {
+    pub fn with_stop(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop, ..self }
     }
 

@@ -41,7 +41,15 @@ impl Overrides {
                 .in_file(path)
                 .mend("begin the file with the row pupil;item;points;comment")
         };
-        let table = Table::read(path, |row| columns(row)[..3].iter().all(Option::is_some))?.ok_or_else(no_header)?;
+        let is_header = |row: &Row| is_of_a_later_version(row) || columns(row)[..3].iter().all(Option::is_some);
+        let table = Table::read(path, is_header)?.ok_or_else(no_header)?;
+        if is_of_a_later_version(&table.header) {
+            return Err(table
+                .header
+                .error("these overrides are of a later version")
+                .in_file(path)
+                .mend("update playsheet"));
+        }
         Self::from_table(&table, parcels, blank).map_err(|e| e.in_file(path))
     }
 
@@ -95,6 +103,11 @@ fn settle(entry: &mut Entry) {
     if total.is_some() {
         (verdict.total, verdict.status) = (total, Status::Graded);
     }
+}
+
+/// Version 1 need not say so; any later one will, in a row above the header.
+fn is_of_a_later_version(row: &Row) -> bool {
+    row.text(0).strip_prefix("playsheet overrides version ").is_some_and(|version| version != "1")
 }
 
 fn columns(header: &Row) -> [Option<usize>; 4] {
@@ -209,6 +222,17 @@ mod tests {
         assert_eq!(totals(""), [Some(1.0), None, None, None]);
         assert_eq!(totals("12;text;1\n13;reviewed\n14;total;2"), [Some(1.0), Some(3.0), Some(3.0), Some(2.0)]);
         assert_eq!(totals("12;board;1\n12;reviewed\n13;text;0\n14;text;1"), [Some(1.0), None, None, None]);
+    }
+
+    #[test]
+    fn a_later_version_is_not_guessed_at() {
+        let (class, file) = (class(), tempfile::NamedTempFile::new().unwrap());
+        let opens = |version| {
+            std::fs::write(&file, format!("playsheet overrides version {version}\npupil;item;points\n11;text;1"))
+                .unwrap();
+            Overrides::read(file.path(), &parcels(&class), &class.blank).is_ok()
+        };
+        assert_eq!([1, 2].map(opens), [true, false]);
     }
 
     #[test]

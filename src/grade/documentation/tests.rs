@@ -15,6 +15,7 @@ fn versions_are_told_from_other_numbers() {
         "libreoffice v7.4",
         "A Calc 6.1-es verzióját használtam.",
         "Excel2010",
+        "Excel'16-ban készítettem.",
         "Táblázatkezelő: Microsoft Excel\nVerziószám: 1904",
         "Excel 1808-as verzió",
         "WPS Office Spreadsheets 11.2",

@@ -22,7 +22,7 @@ const ONLINE: &str = r"google[ -](?:sheets|spreadsheet|táblázat|docs|drive)|ex
 /// `16.0.4266`, `2016`, `365`, or the year and month of an Office 365 release.
 const NUMBER: &str = r"(?:\d{1,2}(?:\.\d+)+|20[0-3]\d|365|(?:1[5-9]|2\d)(?:0[1-9]|1[0-2]))\b";
 /// A plain `7` is a version only right after the name, and where no word follows that it could be counting.
-const SHORT_NUMBER: &str = r" v?\d{1,2}(?:[,)-]|(?m:\.? *$))";
+const SHORT_NUMBER: &str = r"[ '’]?v?\d{1,2}(?:[,)-]|(?m:\.? *$))";
 const VERSION_WORD: &str = r"(?:\bverzi\w*|\bversion\w*|\bver\b|\bváltozat\w*|\bkiadás\w*|\bbuild\b)";
 /// What may stand between a program's name and its number.
 const FILLER: &str = r"(?:[\s:,.()\[\]®'’–-]|\bv|\b(?:calc|office|microsoft|ms|for|mac|professional|plus|pro|home|student|business|mso|ltsc|community|spreadsheets?|táblázatkezelő\w*|program\w*|szám\w*|number|az?|o|m)\b)";

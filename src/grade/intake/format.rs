@@ -26,9 +26,8 @@ impl Format {
             "pdf" => Self::Document(DocumentKind::Pdf),
             "docx" => Self::Document(DocumentKind::Docx),
             "odt" => Self::Document(DocumentKind::Odt),
-            "doc" | "rtf" | "pages" | "xps" | "oxps" | "pptx" | "odp" | "jpg" | "jpeg" | "png" | "heic" => {
-                Self::Document(DocumentKind::Other)
-            }
+            "doc" | "rtf" | "txt" | "md" | "pages" | "xps" | "oxps" | "pptx" | "odp" | "jpg" | "jpeg" | "png"
+            | "heic" => Self::Document(DocumentKind::Other),
             "zip" => Self::Zip,
             "rar" | "7z" | "tar" | "gz" | "tgz" | "xz" | "bz2" => Self::Foreign("foreign.archive"),
             "numbers" => Self::Foreign("foreign.numbers"),
