@@ -8,8 +8,10 @@ use zip::write::SimpleFileOptions;
 
 use crate::calc::{Value, Workbook, workbook_bytes};
 
+use crate::games::chomp::Board;
 use crate::input::read_text;
 use crate::render::xlsx::to_xlsx;
+pub use crate::sheets::chomp::Role;
 use crate::sheets::{Design, GAMES, Kind, chomp, collection, designs_in};
 use crate::{Error, Language, Result, check, files, manual, write_file};
 
@@ -26,6 +28,10 @@ pub struct Options {
     pub app: Option<String>,
     /// A text file with a game to type in: a list of moves, or for triples a grid.
     pub filled_from: Option<PathBuf>,
+    /// A Chomp board other than the task's: 2 to 30 a side, and with a role no more positions than 12×12 has.
+    pub board: Option<Board>,
+    /// Makes the Chomp workbook an opponent or a coach.
+    pub role: Option<Role>,
 }
 
 /// A file that was built. The same options always give the same bytes.
@@ -68,8 +74,13 @@ pub fn games() -> impl Iterator<Item = &'static str> {
 /// # Errors
 /// When the file to type in cannot be read, or the game has no such language or variant.
 pub fn build(options: &Options) -> Result<Vec<Artifact>> {
-    match options.game.as_deref().or(options.filled_from.is_some().then_some(chomp::KIND.name)) {
-        Some(game) => files_of(&*Kind::named(game)?.plain(options.language)?, options),
+    let variant = match (options.board, options.role) {
+        (None, None) => Vec::new(),
+        (board, role) => chomp::Variant { board: board.unwrap_or(Board::I482), role }.words(),
+    };
+    let is_about_one = options.filled_from.is_some() || !variant.is_empty();
+    match options.game.as_deref().or(is_about_one.then_some(chomp::KIND.name)) {
+        Some(game) => files_of(&*Kind::named(game)?.design(options.language, &variant)?, options),
         None => everything(options),
     }
 }

@@ -27,6 +27,7 @@ pub mod fuzzing;
 pub mod games;
 pub mod grade;
 pub mod manual;
+pub mod solve;
 
 mod calc;
 mod error;

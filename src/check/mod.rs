@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::calc::formula::Formula;
 use crate::calc::{Area, Content, Embedded, Engine, Grid, Range, Value, Workbook, workbook_bytes};
+use crate::games::chomp::{Analysis, Board, Solution};
 use crate::sheets::blueprint::Blueprint;
 use crate::sheets::{Design, Expectation, Inputs, designs_in};
 use crate::{Error, Picture, Result};
@@ -30,7 +31,16 @@ pub struct Report {
     pub differences: Vec<Difference>,
     /// The cells whose formulas are not the ones that were built.
     pub edited: Vec<String>,
+    /// For Chomp, the size of the bar.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<Board>,
+    /// For Chomp on a board of no more positions than 14×14 has, what perfect play says of the game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub analysis: Option<Analysis>,
 }
+
+/// Solving more would keep the user waiting.
+const MOST_POSITIONS_SOLVED: f64 = 40_116_600.0;
 
 /// The outcome of a check.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -107,7 +117,12 @@ fn check_game(book: &Workbook, saved: &mut Saved<'_>, design: &dyn Design) -> Re
         (false, None) => (Finding::Disagrees, as_saved),
     };
     let Expectation { summary, picture, .. } = expectation;
-    Ok(Report { game: design.stamp().game, finding, summary, picture, differences, edited: edited(book, &blueprint) })
+    let game = design.chomp_game(&inputs);
+    let board = game.as_ref().map(|game| game.position().board());
+    let solution = board.filter(|&board| Solution::count_positions(board) <= MOST_POSITIONS_SOLVED).map(Solution::of);
+    let analysis = solution.and_then(Result::ok).zip(game).map(|(solution, game)| solution.analyse(&game));
+    let edited = edited(book, &blueprint);
+    Ok(Report { game: design.stamp().game, finding, summary, picture, differences, edited, board, analysis })
 }
 
 /// Where a name's cells are. Results follow the file's own name, wherever rows were inserted. Inputs stay where they
@@ -159,7 +174,7 @@ fn edited(book: &Workbook, blueprint: &Blueprint) -> Vec<String> {
         for block in &plan.blocks {
             let built = Formula::new(&block.formula, block.area.first);
             let is_as_built = |cell: &_| matches!(book.sheets[index].cells.get(cell), Some(Content::Formula { formula, .. }) if formula.is_copy_of(&built));
-            cells.extend(block.area.cells().filter(|cell| !is_as_built(cell)).map(|cell| book.place(index, cell)));
+            cells.extend(block.cells().filter(|cell| !is_as_built(cell)).map(|cell| book.place(index, cell)));
         }
     }
     cells

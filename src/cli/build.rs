@@ -1,14 +1,17 @@
 use std::path::PathBuf;
 
 use clap::builder::PossibleValuesParser;
-use playsheet::build::{self, Played};
+use playsheet::build::{self, Played, Role};
+use playsheet::games::chomp::Player;
 use playsheet::{Error, Language, Result};
 
-use super::{Exit, terminal};
+use super::{Exit, chomp, terminal};
 
 /// Build the workbooks and their PDF documentation
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  playsheet build chomp --lang en --out english")]
+#[command(
+    after_help = "Examples:\n  playsheet build\n  playsheet build chomp --opponent first --cols 8 --rows 10 --lang en\n  playsheet build triples --grid grid.txt --out scored"
+)]
 pub struct Args {
     /// The game to build; without it, all of them, and games.xlsx with all in one
     #[arg(value_parser = PossibleValuesParser::new(build::games()))]
@@ -22,6 +25,14 @@ pub struct Args {
     /// Type this triples grid in: a text file as `triples score` reads it
     #[arg(long, value_name = "FILE", conflicts_with = "moves")]
     grid: Option<PathBuf>,
+    /// Let the Chomp workbook play this side; --moves then holds the other side's moves
+    #[arg(long, value_name = "SIDE")]
+    opponent: Option<Side>,
+    /// Give the Chomp workbook a switch that shows the winning bites and the mistakes
+    #[arg(long, conflicts_with = "opponent")]
+    coach: bool,
+    #[command(flatten)]
+    size: chomp::Size,
     /// The language of labels and PDF: en, or each game's own (hu for chomp, hr for the others)
     #[arg(long, value_name = "LANG")]
     lang: Option<Language>,
@@ -31,6 +42,12 @@ pub struct Args {
     /// Overwrite a workbook even if a game is typed into it
     #[arg(long)]
     force: bool,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy)]
+enum Side {
+    First,
+    Second,
 }
 
 const TRIPLES: &str = "triples";
@@ -44,6 +61,12 @@ pub fn run(args: Args) -> Result<Exit> {
         (false, Some(_), _) => return Err(Error::new("only triples takes a grid").mend("use --moves")),
         _ => options.filled_from = args.moves.or(args.grid),
     }
+    options.board = args.size.board()?;
+    options.role = match args.opponent {
+        Some(Side::First) => Some(Role::Opponent(Player::First)),
+        Some(Side::Second) => Some(Role::Opponent(Player::Second)),
+        None => args.coach.then_some(Role::Coach),
+    };
     (options.language, options.app) = (args.lang, args.app);
     let played = if args.force { Played::Overwrite } else { Played::Keep };
     for path in build::save(&build::build(&options)?, &args.out, played)? {

@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod chomp;
 mod completions;
 mod docs;
 mod drawing;
@@ -32,6 +33,7 @@ enum Command {
     Grade(grade::Args),
     #[command(name = grade::WORKER, hide = true)]
     GradeWorker,
+    Chomp(chomp::Args),
     Triples(triples::Args),
     Completions(completions::Args),
 }
@@ -52,6 +54,7 @@ pub fn run() -> ExitCode {
         Command::SuperXo(args) => super_xo::run(&args),
         Command::Grade(args) => grade::run(&args),
         Command::GradeWorker => playsheet::grade::serve_as_worker().map(|()| Exit::Done),
+        Command::Chomp(args) => chomp::run(&args),
         Command::Triples(args) => triples::run(&args),
         Command::Completions(args) => completions::run(&args),
     };

@@ -63,7 +63,21 @@ fn cells(sheet: &Sheet, plan: Option<&SheetPlan>) -> Vec<Entry> {
         is_array: filled.is_array,
         look: None,
     };
-    ranges.into_iter().map(entry).collect()
+    // A block that skips rows comes as one range a row, and is listed once.
+    let skipping = || plan.iter().flat_map(|plan| &plan.blocks).filter(|block| block.row_step > 1);
+    let same_block = |a: &Filled, b: &Filled| {
+        skipping().any(|block| block.contains(a.area.first) && block.contains(b.area.first))
+            && a.formula.is_copy_of(&b.formula)
+    };
+    let listed = |run: &[Filled]| match run {
+        [first, second, .., last] if run.len() > 3 => {
+            vec![Entry {
+                range: format!("{}, {}, …, {}", first.area, second.area, last.area), ..entry(first.clone())
+            }]
+        }
+        _ => run.iter().cloned().map(entry).collect(),
+    };
+    ranges.chunk_by(same_block).flat_map(listed).collect()
 }
 
 fn rules(book: &Workbook, sheet: &Sheet, plan: Option<&SheetPlan>) -> Vec<Entry> {

@@ -7,7 +7,7 @@ use rust_xlsxwriter::{
 
 use crate::calc::formula::{Formula, quote_sheet};
 use crate::calc::{Area, Cell, Embedded, Engine, Grid, Range, Rgb, Value, Workbook};
-use crate::sheets::blueprint::{Allowed, Blueprint, Hint, Print, SheetPlan};
+use crate::sheets::blueprint::{Allowed, Block, Blueprint, Hint, Print, SheetPlan};
 use crate::sheets::style::Style;
 use crate::{Error, Result};
 
@@ -22,13 +22,13 @@ pub(crate) fn to_xlsx(blueprint: &Blueprint) -> Result<Vec<u8>> {
     let mut results = Vec::new();
     for (index, sheet) in blueprint.sheets.iter().enumerate() {
         for block in &sheet.blocks {
-            results.push((index, engine.values(Range::new(index, block.area))?));
+            results.push((index, block, engine.values(Range::new(index, block.area))?));
         }
     }
     write(blueprint, &results)
 }
 
-fn write(blueprint: &Blueprint, results: &[(usize, Grid<Value>)]) -> Result<Vec<u8>> {
+fn write(blueprint: &Blueprint, results: &[(usize, &Block, Grid<Value>)]) -> Result<Vec<u8>> {
     let build = || {
         let mut book = rust_xlsxwriter::Workbook::new();
         // A fixed date keeps the bytes the same from build to build.
@@ -41,9 +41,9 @@ fn write(blueprint: &Blueprint, results: &[(usize, Grid<Value>)]) -> Result<Vec<
             lay_out(sheet, plan)?;
             fill(sheet, plan)?;
         }
-        for (index, values) in results {
+        for (index, block, values) in results {
             let sheet = book.worksheet_from_index(*index)?;
-            values.iter().try_for_each(|(cell, value)| store_result(sheet, cell, value))?;
+            block.cells().try_for_each(|cell| store_result(sheet, cell, &values[cell]))?;
         }
         for (sheet, name) in blueprint.names() {
             book.define_name(&name.name, &format!("={}!{}", quote_sheet(&sheet.name), name.area.absolute()))?;
@@ -80,6 +80,9 @@ fn lay_out(sheet: &mut Worksheet, plan: &SheetPlan) -> Result<(), XlsxError> {
     let (row, col, ..) = corners(plan.cursor.into());
     sheet.set_selection(row, col, row, col)?.set_screen_gridlines(false).set_formula_result_default("");
     sheet.set_paper_size(A4).set_print_fit_to_pages(1, (plan.print != Print::WidePages).into());
+    if plan.protected {
+        sheet.protect();
+    }
     if plan.print != Print::OneTallPage {
         sheet.set_landscape();
     }
@@ -99,7 +102,7 @@ fn fill(sheet: &mut Worksheet, plan: &SheetPlan) -> Result<(), XlsxError> {
     }
     for (area, style) in &plan.fields {
         for cell in area.cells() {
-            sheet.set_cell_format(cell.row, cell.col as u16, &framed(format(*style), cell, plan))?;
+            sheet.set_cell_format(cell.row, cell.col as u16, &framed(format(*style), cell, plan).set_unlocked())?;
         }
     }
     for link in &plan.links {
@@ -109,14 +112,17 @@ fn fill(sheet: &mut Worksheet, plan: &SheetPlan) -> Result<(), XlsxError> {
     }
     for block in &plan.blocks {
         let formula = Formula::new(&block.formula, block.area.first);
-        for cell in block.area.cells() {
+        for cell in block.cells() {
             let format = framed(format(block.style), cell, plan);
             sheet.write_formula_with_format(cell.row, cell.col as u16, &*formula.text_at(cell), &format)?;
         }
     }
     for rule in &plan.rules {
         let (top, left, bottom, right) = corners(rule.area);
-        let colours = Format::new().set_background_color(rule.look.fill.0).set_font_color(rule.look.font.0);
+        let mut colours = Format::new().set_background_color(rule.look.fill.0).set_font_color(rule.look.font.0);
+        if let Some(outline) = rule.outline {
+            colours = colours.set_border(FormatBorder::Thin).set_border_color(outline.0);
+        }
         let condition =
             ConditionalFormatFormula::new().set_rule(&*rule.formula).set_format(colours).set_stop_if_true(true);
         sheet.add_conditional_format(top, left, bottom, right, &condition)?;
@@ -137,6 +143,7 @@ fn add_hint(sheet: &mut Worksheet, hint: &Hint) -> Result<(), XlsxError> {
         Allowed::Numbers(range) => {
             DataValidation::new().allow_whole_number(DataValidationRule::Between(*range.start(), *range.end()))
         }
+        Allowed::OneOf(words) => DataValidation::new().allow_list_strings(words)?,
         Allowed::Formula(formula) => DataValidation::new().allow_custom(formula.as_str().into()),
     };
     let warning = check

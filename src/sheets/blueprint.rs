@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::style::Style;
 use super::{Inputs, Stamp};
-use crate::calc::{Area, Cell, Look, Value};
+use crate::calc::{Area, Cell, Look, Rgb, Value};
 use crate::{Error, Result};
 
 #[derive(Debug, Clone)]
@@ -35,6 +35,8 @@ pub(crate) struct SheetPlan {
     pub typed: Vec<(Cell, Value)>,
     pub cursor: Cell,
     pub print: Print,
+    /// Whether only its fields can be typed into. There is no password.
+    pub protected: bool,
 }
 
 /// How a sheet is fitted to A4.
@@ -64,6 +66,8 @@ pub(crate) struct Label {
 #[derive(Debug, Clone)]
 pub(crate) struct Block {
     pub area: Area,
+    /// 2 where only every other row of the area has the formula.
+    pub row_step: u32,
     /// As written for the top left cell, without `=`.
     pub formula: String,
     pub role: String,
@@ -76,6 +80,7 @@ pub(crate) struct ColourRule {
     /// As written for the top left cell. It reaches other sheets only through defined names.
     pub formula: String,
     pub look: Look,
+    pub outline: Option<Rgb>,
     pub role: String,
 }
 
@@ -102,6 +107,8 @@ pub(crate) struct Hint {
 #[derive(Debug, Clone)]
 pub(crate) enum Allowed {
     Numbers(RangeInclusive<i32>),
+    /// Offered in a list.
+    OneOf(&'static [&'static str]),
     /// As written for the top left cell.
     Formula(String),
 }
@@ -113,6 +120,16 @@ pub(crate) struct Name {
     /// The same name, if people type into its cells.
     pub input: Option<&'static str>,
     pub role: String,
+}
+
+impl Block {
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.area.contains(cell) && (cell.row - self.area.first.row).is_multiple_of(self.row_step)
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+        self.area.cells().filter(|&cell| self.contains(cell))
+    }
 }
 
 impl SheetPlan {
@@ -129,11 +146,13 @@ impl SheetPlan {
     }
 
     pub fn block(&mut self, area: impl Into<Area>, formula: String, role: &str, style: Style) {
-        self.blocks.push(Block { area: area.into(), formula, role: role.to_owned(), style });
+        self.blocks.push(Block { area: area.into(), row_step: 1, formula, role: role.to_owned(), style });
     }
 
-    pub fn rule(&mut self, area: Area, formula: String, look: Look, role: &str) {
-        self.rules.push(ColourRule { area, formula, look, role: role.to_owned() });
+    pub fn rule(&mut self, area: Area, formula: String, look: Look, role: &str) -> &mut ColourRule {
+        let index = self.rules.len();
+        self.rules.push(ColourRule { area, formula, look, outline: None, role: role.to_owned() });
+        &mut self.rules[index]
     }
 
     pub fn input(&mut self, name: &'static str, area: impl Into<Area>, role: &str) {

@@ -49,7 +49,7 @@ impl Table<'_> {
     pub fn type_in(&mut self, inputs: &Inputs) {
         for (plan, name) in self.rig.blueprint.names().filter(|(_, name)| name.input.is_some()) {
             let Range { sheet, area } = self.range(&name.name);
-            for cell in area.cells().filter(|&cell| !plan.blocks.iter().any(|block| block.area.contains(cell))) {
+            for cell in area.cells().filter(|&cell| !plan.blocks.iter().any(|block| block.contains(cell))) {
                 let row = inputs.rows(&name.name).get((cell.row - area.first.row) as usize);
                 let value = row.and_then(|row| row.get((cell.col - area.first.col) as usize));
                 self.engine.enter(sheet, cell, value.cloned().unwrap_or_default());

@@ -1,5 +1,6 @@
 //! End-to-end tests, in one binary because linking is slow.
 
+mod chomp;
 mod class;
 mod contest;
 mod hostile;

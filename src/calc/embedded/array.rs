@@ -1,5 +1,7 @@
 //! Arrays that stay small when they stand for whole columns.
 
+use std::cell::OnceCell;
+
 use super::stop::{Construct, Flow};
 use crate::calc::{Fault, Value};
 
@@ -15,11 +17,12 @@ pub(super) struct Array {
     items: Vec<Value>,
     /// What each repetition adds, so that `ROW(A:A)` needs no million numbers. Zero unless there is one column.
     pub step: f64,
+    rises: OnceCell<bool>,
 }
 
 impl Array {
     pub fn single(value: Value) -> Self {
-        Self { rows: 1, cols: 1, stored_rows: 1, items: vec![value], step: 0.0 }
+        Self { rows: 1, cols: 1, stored_rows: 1, items: vec![value], step: 0.0, rises: OnceCell::new() }
     }
 
     /// The column `first`, `first + 1`, and so on.
@@ -53,7 +56,7 @@ impl Array {
                 items.push(item(row, col)?);
             }
         }
-        Ok(Self { rows, cols, stored_rows, items, step: 0.0 })
+        Ok(Self { rows, cols, stored_rows, items, step: 0.0, rises: OnceCell::new() })
     }
 
     /// Combines arrays place by place. One row or column is repeated to fit; other gaps are `#N/A`.
@@ -88,6 +91,15 @@ impl Array {
 
     pub fn same_size(&self, other: &Self) -> bool {
         (self.rows, self.cols) == (other.rows, other.cols)
+    }
+
+    /// Whether it holds only numbers, each clearly above the one before, so that a binary search is safe.
+    pub fn rises(&self) -> bool {
+        let rising =
+            |a: &Value, b: &Value| matches!((a, b), (Value::Number(a), Value::Number(b)) if b - a > a.abs() * 1e-12);
+        *self
+            .rises
+            .get_or_init(|| self.stored_rows == self.rows && self.items.len() > 1 && self.items.is_sorted_by(rising))
     }
 
     /// The stored values in reading order.

@@ -1,9 +1,12 @@
 //! A list of moves as people write it down, replayed.
 
+use serde::Serialize;
+
 use super::{Board, Foul, Move, Position};
 
 /// One of the two players.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Player {
     /// The starter, yellow in the workbook.
     First,

@@ -15,4 +15,4 @@ mod solver;
 pub use board::{Board, Move};
 pub use game::{Entry, Game, MoveState, Outcome, Player};
 pub use position::{Foul, IllegalMove, Position};
-pub use solver::{Mistake, Solution, TooLarge};
+pub use solver::{Analysis, Mistake, Solution, TooLarge};

@@ -62,16 +62,20 @@ pub(super) fn plan(chomp: &Chomp, layout: &Layout) -> SheetPlan {
     sheet
 }
 
-fn moves(sheet: &mut SheetPlan, Chomp { board, edition: Edition { texts, .. }, .. }: &Chomp, layout: &Layout) {
+fn moves(sheet: &mut SheetPlan, Chomp { variant, edition: Edition { texts, .. }, .. }: &Chomp, layout: &Layout) {
     sheet.section(Cell::new(2, 0), 8, texts, "helper.moves");
     for (key, col) in
         ["number", "typed_column", "typed_row", "column", "row", "covered", "state", "meaning"].into_iter().zip(0..)
     {
         sheet.label(Cell::new(HEADER_ROW, col), texts.get(&format!("header.{key}")), Style::HEADER);
     }
-    // Whole columns and INDEX, because a plain reference would follow a move that is cut and pasted.
-    let typed = format!("INDEX({GAME_SHEET}!A:A,$A6+1)");
-    let is_poison = format!("AND(D6={},E6={})", board.cols(), board.rows());
+    // A range and INDEX, because a plain reference would follow a move that is cut and pasted. Where later rows hold the
+    // workbook's answers the range stops short of them, lest a program see a circle.
+    let typed = match variant.has_opponent() {
+        true => format!("INDEX({GAME_SHEET}!$A$1:$C2,$A6+1,COLUMNS($B6:B6))"),
+        false => format!("INDEX({GAME_SHEET}!A:A,$A6+1)"),
+    };
+    let is_poison = format!("AND(D6={},E6={})", variant.board.cols(), variant.board.rows());
     let state = format!(
         r#"IF(MAX(G$5:G5)>=3,6,IF(OR(G5=0,B6="",C6=""),0,IF(D6*E6=0,3,IF(F6>0,4,IF({is_poison},5,2-MOD(A6,2))))))"#
     );

@@ -1,18 +1,25 @@
-//! The Chomp workbook of KöMaL I.482: the sheets Játék and Segéd.
+//! The Chomp workbook of KöMaL I.482, with its sheets Játék and Segéd, and the workbooks that add perfect play to it.
 
+mod analysis_sheet;
+mod coach_sheet;
 mod codes;
+mod drawing;
+mod expected;
 mod game_sheet;
 mod helper_sheet;
 #[cfg(test)]
 mod tests;
+mod variant;
 
+pub(crate) use self::drawing::picture;
+pub use self::variant::Role;
+pub(crate) use self::variant::Variant;
 use super::blueprint::Blueprint;
-use super::{Design, Edition, Expectation, Expected, Inputs, Kind, moves};
-use crate::calc::{Area, Cell, Look, Rgb, Value};
-use crate::games::chomp::{Board, Entry, Game, Move, Player};
+use super::{Design, Edition, Expectation, Inputs, Kind, moves};
+use crate::calc::{Area, Cell, Look, Rgb};
+use crate::games::chomp::{Board, Game, Move, Outcome, Solution};
 use crate::input::{Axes, parse_moves};
-
-use crate::{Error, Language, Picture, Result, Tile};
+use crate::{Error, Language, Result};
 
 pub(crate) const KIND: Kind = Kind {
     name: "chomp",
@@ -21,7 +28,7 @@ pub(crate) const KIND: Kind = Kind {
         (Language::Hungarian, include_str!("../../../templates/chomp/hu.toml")),
         (Language::English, include_str!("../../../templates/chomp/en.toml")),
     ],
-    extras: &[],
+    extras: &[&["opponent-second"], &["coach"]],
     make: |edition| Ok(Box::new(Chomp::of(edition)?)),
 };
 
@@ -36,6 +43,13 @@ const OWNERS: &str = "chomp_owners";
 const BITES: &str = "chomp_bites";
 const END: &str = "chomp_end";
 const OUTCOME: &str = "chomp_outcome";
+const LOST: &str = "chomp_lost";
+const REPLIES: &str = "chomp_replies";
+const SWITCH: &str = "chomp_coach";
+const COACHING: &str = "chomp_coaching";
+const HINTS: &str = "chomp_hints";
+const REACH: &str = "chomp_reach";
+const MISTAKES: &str = "chomp_mistakes";
 
 pub(crate) const BROWN: Look = Look { fill: Rgb(0x7B4A21), font: Rgb::WHITE };
 pub(crate) const YELLOW: Look = Look { fill: Rgb(0xFFE733), font: Rgb::BLACK };
@@ -43,10 +57,15 @@ pub(crate) const GREEN: Look = Look { fill: Rgb(0x5CBF5C), font: Rgb::BLACK };
 pub(crate) const RED: Look = Look { fill: Rgb(0xE02020), font: Rgb::WHITE };
 pub(crate) const BLACK: Look = Look { fill: Rgb::BLACK, font: Rgb::WHITE };
 pub(crate) const WHITE: Look = Look { fill: Rgb::WHITE, font: Rgb::WHITE };
+const WINNING_BITE: Look = Look { fill: Rgb(0xE3C19B), font: Rgb(0x0B3D91) };
+const MISTAKE: Look = Look { fill: Rgb(0x8E44AD), font: Rgb::WHITE };
 const POISON_MARK: &str = "☠";
+const WINNING_MARK: &str = "★";
 
-pub(crate) struct Chomp {
-    board: Board,
+struct Chomp {
+    variant: Variant,
+    /// For a workbook that has a role.
+    solution: Option<Solution>,
     edition: Edition,
 }
 
@@ -56,47 +75,45 @@ pub(crate) fn board_area(board: Board) -> Area {
 }
 
 impl Chomp {
-    fn of(Edition { mut stamp, texts }: Edition) -> Result<Self> {
-        let board = Board::I482;
-        if stamp.variant.iter().any(|word| word != "10x12") {
-            return Err(Error::new("there is no such Chomp workbook"));
+    fn of(Edition { mut stamp, mut texts }: Edition) -> Result<Self> {
+        let variant @ Variant { board, role } = Variant::parse(&stamp.variant)?;
+        stamp.variant = variant.words();
+        let solution = role.map(|_| Solution::of(board)).transpose().map_err(|why| Error::new(why.to_string()))?;
+        for table in (board != Board::I482).then_some("resized").into_iter().chain(role.map(Role::name)) {
+            let own: Vec<_> =
+                texts.under(&format!("{table}.")).map(|(key, text)| (key.to_owned(), text.to_owned())).collect();
+            own.into_iter().for_each(|(key, text)| texts.set(key, text));
         }
-        stamp.variant = vec!["10x12".into()];
-        let values: [(&str, &dyn std::fmt::Display); 4] =
-            [("cols", &board.cols()), ("rows", &board.rows()), ("size", &board.size()), ("board", &board_area(board))];
-        Ok(Self { board, edition: Edition { stamp, texts: texts.filled(&values) } })
+        let mut chomp = Self { variant, solution, edition: Edition { stamp, texts } };
+
+        let sample = chomp.replay(&chomp.rows(&chomp.sample()));
+        let sample: Vec<String> = sample.bites().iter().map(|bite| format!("({}, {})", bite.col, bite.row)).collect();
+        let side = chomp.texts().get(if variant.plays(1) { "side.first" } else { "side.second" }).to_owned();
+        chomp.edition.texts = chomp.edition.texts.filled(&[
+            ("cols", &board.cols()),
+            ("rows", &board.rows()),
+            ("size", &board.size()),
+            ("board", &board_area(board)),
+            ("sample", &sample.join(", ")),
+            ("side", &side),
+        ]);
+        Ok(chomp)
     }
 
-    /// The pieces as they lie on a sheet: from the top left, row by row.
-    fn pieces_as_drawn(&self) -> impl Iterator<Item = Move> + use<> {
-        let (cols, rows) = (i32::from(self.board.cols()), i32::from(self.board.rows()));
-        (1..=rows).rev().flat_map(move |row| (1..=cols).map(move |col| Move::new(col, row)))
+    /// What to type for a person's moves. One that repeats the workbook's answer is that answer, not a foul.
+    fn typed(&self, moves: impl IntoIterator<Item = [i32; 2]>) -> Inputs {
+        let (mut moves, mut shown, mut typed) = (moves.into_iter().peekable(), Vec::new(), Vec::new());
+        while let Some(&next) = moves.peek() {
+            let is_own = self.variant.plays(shown.len() + 1);
+            let pair = if is_own { self.reply_to(&shown).map(Into::into) } else { Some(next) };
+            moves.next_if(|_| pair == Some(next));
+            let row = pair.map(moves::row).unwrap_or_default();
+            typed.push(if is_own { Vec::new() } else { row.clone() });
+            shown.push(row);
+        }
+        let inputs = Inputs::default().with(MOVES, typed);
+        if self.variant.has_coach() { inputs.with(SWITCH, vec![vec![1.into()]]) } else { inputs }
     }
-
-    fn piece_text(&self, game: &Game, piece: Move) -> Value {
-        game.taken_by(piece).map_or(if piece == self.board.poison() { POISON_MARK } else { "" }.into(), Value::from)
-    }
-
-    fn picture(&self, game: &Game) -> Picture {
-        let tile = |piece| {
-            let look = match game.taken_by(piece).map(Player::of_move) {
-                None => BROWN,
-                Some(Player::First) => YELLOW,
-                Some(Player::Second) => GREEN,
-            };
-            Tile::new(self.piece_text(game, piece), look)
-        };
-        let (cols, rows) = (1..=i32::from(self.board.cols()), 1..=i32::from(self.board.rows()));
-        let row =
-            |row| std::iter::once(Tile::label(row)).chain(cols.clone().map(|col| tile(Move::new(col, row)))).collect();
-        let axis = std::iter::once(Tile::label("")).chain(cols.clone().map(Tile::label)).collect();
-        Picture { rows: rows.rev().map(row).chain([axis]).collect() }
-    }
-}
-
-/// Reads a row of A:B as the sheet does. What is no whole number names no piece.
-fn entry(row: &[Value]) -> Entry {
-    moves::pair(row).map_or(Entry::Unfinished, |pair| Entry::Move(pair.into()))
 }
 
 impl Design for Chomp {
@@ -105,48 +122,45 @@ impl Design for Chomp {
     }
 
     fn stem(&self) -> String {
-        "i482".into()
+        self.variant.stem()
     }
 
     fn blueprint(&self) -> Blueprint {
-        let layout = helper_sheet::Layout::new(self.board);
-        let sheets = vec![game_sheet::plan(self, &layout), helper_sheet::plan(self, &layout)];
+        let helper = helper_sheet::Layout::new(self.variant.board);
+        let mut sheets = vec![game_sheet::plan(self, &helper), helper_sheet::plan(self, &helper)];
+        if let Some(solution) = &self.solution {
+            let analysis = analysis_sheet::Layout::new(self.variant.board);
+            sheets.push(analysis_sheet::plan(self, &analysis));
+            sheets.extend(self.variant.has_coach().then(|| coach_sheet::plan(self, &analysis)));
+            sheets.push(analysis_sheet::lost_positions(self, solution));
+        }
+        sheets.iter_mut().for_each(|sheet| sheet.protected = self.variant.has_opponent());
         Blueprint { title: self.texts().get("title").to_owned(), sheets }
     }
 
     fn parse(&self, text: &str) -> Result<Inputs> {
-        Ok(moves::typed(MOVES, parse_moves(text, Axes::ColumnRow)?))
+        Ok(self.typed(parse_moves(text, Axes::ColumnRow)?))
     }
 
+    /// The same game on every board, as far as its moves stay legal when they are scaled.
     fn sample(&self) -> Inputs {
-        moves::typed(MOVES, [[3, 4], [6, 2], [2, 9], [8, 5], [5, 10], [10, 3]])
+        let scaled = |n: u16, side: u16, usual: u16| i32::from((n * side).div_ceil(usual));
+        let (board, usual, mut kept) = (self.variant.board, Board::I482, Vec::new());
+        for [col, row] in [[3, 4], [6, 2], [2, 9], [8, 5], [5, 10], [10, 3]] {
+            let bite = Move::new(scaled(col, board.cols(), usual.cols()), scaled(row, board.rows(), usual.rows()));
+            let game = self.replay(&self.rows(&self.typed(kept.clone())));
+            if matches!(game.outcome(), Outcome::ToMove(_)) && game.position().has(bite) && bite != board.poison() {
+                kept.push(bite.into());
+            }
+        }
+        self.typed(kept)
     }
 
     fn expect(&self, inputs: &Inputs) -> Expectation {
-        let rows = inputs.rows(MOVES);
-        let game = Game::replay(self.board, rows.iter().map(|row| entry(row)));
+        self.expectation(inputs)
+    }
 
-        let outcome = codes::Standing::of(&game, moves::any_filled(&rows[game.bites().len()..]));
-        let results = [
-            (BOARD, "what a piece shows", self.pieces_as_drawn().map(|piece| self.piece_text(&game, piece)).collect()),
-            (
-                OWNERS,
-                "the move that took a piece",
-                self.pieces_as_drawn().map(|piece| game.taken_by(piece).unwrap_or(0).into()).collect(),
-            ),
-            (
-                STATES,
-                "a move's state",
-                (1..=self.board.size()).map(|number| codes::State::of(game.state(number)).code().into()).collect(),
-            ),
-            (BITES, "the number of legal moves", vec![game.bites().len().into()]),
-            (END, "the move that ended the game", vec![game.end().unwrap_or(0).into()]),
-            (OUTCOME, "the outcome", vec![outcome.code().into()]),
-        ];
-        Expectation {
-            summary: self.texts().get(outcome.key()).replace('#', &(game.bites().len() + 1).to_string()),
-            picture: self.picture(&game),
-            results: Expected::list(results),
-        }
+    fn chomp_game(&self, inputs: &Inputs) -> Option<Game> {
+        Some(self.replay(&self.rows(inputs)))
     }
 }

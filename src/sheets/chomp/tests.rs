@@ -1,9 +1,11 @@
+mod perfect_play;
+
 use fastrand::Rng;
 
 use super::*;
-use crate::calc::{Book, Embedded, Engine, LibreOffice, MAX_ROWS, Program, Range, Workbook};
+use crate::calc::{Book, Embedded, Engine, LibreOffice, MAX_ROWS, Program, Range, Value, Workbook};
 use crate::check::{Finding, check_bytes, locate};
-use crate::games::chomp::{MoveState, Position};
+use crate::games::chomp::{MoveState, Player, Position};
 use crate::render::xlsx::to_xlsx;
 use crate::testing::{cell, rewritten};
 
@@ -50,7 +52,7 @@ fn play(engine: &mut dyn Engine, book: &Workbook, rows: &[Vec<Value>]) -> String
     }
     assert_eq!(engine.values(Range::new(0, cell("P2"))).unwrap()[cell("P2")].to_string(), expectation.summary);
 
-    let game = Game::replay(Board::I482, rows.iter().map(|row| entry(row)));
+    let game = design.replay(rows);
     for (at, look) in engine.looks(Range::new(0, typed)).unwrap().iter() {
         match game.state(at.row as usize) {
             MoveState::Waiting => assert!(look.fill == Rgb::WHITE && look.font != Rgb::WHITE, "{at} after {rows:?}"),

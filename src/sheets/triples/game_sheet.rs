@@ -70,7 +70,9 @@ fn grid(sheet: &mut SheetPlan, texts: &Texts) {
     sheet.hints.push(Hint { area: MARKS, allowed: Allowed::Formula(is_mark), title, prompt: String::new(), warning });
 
     let shade = format!("INDEX({SHADES},ROW()-{},COLUMN()-{})", first.row, first.col);
-    let mut rule = |code: i32, role: &str| sheet.rule(MARKS, format!("{shade}={code}"), look(code), role);
+    let mut rule = |code: i32, role: &str| {
+        sheet.rule(MARKS, format!("{shade}={code}"), look(code), role);
+    };
     rule(OUTSIDE, texts.get("rule.outside"));
     rule(BAD, texts.get("rule.bad"));
     for (letter, number) in LETTERS.chars().zip(1..) {

@@ -2,7 +2,7 @@
 
 use super::{Call, Function, eager};
 use crate::calc::embedded::array::Array;
-use crate::calc::embedded::dialect::Dialect;
+use crate::calc::embedded::dialect::{Dialect, order_numbers};
 use crate::calc::embedded::eval::Operand;
 use crate::calc::embedded::stop::{Flow, refuse};
 use crate::calc::value::same_letters;
@@ -110,6 +110,13 @@ fn find_place(call: &mut Call<'_, '_>) -> Flow<Operand> {
 fn along_edge(call: &mut Call<'_, '_>, direction: Direction, nearest: bool) -> Flow<u32> {
     let (length, _) = direction.turn(call.size(1)?);
     let edge = call.part(1, (0, 0), direction.turn((length, 1)))?;
+    if let (true, &Value::Number(wanted)) = (nearest, call.value(0)) {
+        let line = call.calculator.stepped_array(&edge)?;
+        if line.rises() {
+            let is_reached = |value: &Value| matches!(*value, Value::Number(n) if order_numbers(n, wanted).is_le());
+            return found((line.items().partition_point(is_reached) as u32).checked_sub(1));
+        }
+    }
     let line = call.calculator.array(&edge)?;
     let search = Search::new(call, &line)?;
     found(if nearest { search.nearest(true)? } else { search.exact()? })

@@ -1,15 +1,16 @@
 //! Perfect play.
 
+mod analysis;
 mod bits;
 mod search;
 mod shapes;
 #[cfg(test)]
 mod tests;
 
-use serde::Serialize;
+pub use self::analysis::{Analysis, Mistake};
 
 use self::shapes::Shapes;
-use super::{Board, Game, Move, Position};
+use super::{Board, Move, Position};
 
 /// Every lost position of a board, and so the best move in every other.
 ///
@@ -64,18 +65,6 @@ fn memory(bytes: f64) -> String {
     }
 }
 
-/// A move that threw a win away.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Mistake {
-    /// Its number, from 1.
-    pub number: usize,
-    /// The move.
-    pub played: Move,
-    /// Every move that would have kept the win.
-    pub winning_moves: Vec<Move>,
-}
-
 impl Solution {
     /// The most positions that a board may have: 17×18 is within it, 18×18 is not.
     pub const MAX_POSITIONS: u64 = 5_000_000_000;
@@ -96,7 +85,7 @@ impl Solution {
     /// At once, when the board is past a limit.
     pub fn with_progress(board: Board, mut progress: impl FnMut(f64)) -> Result<Self, TooLarge> {
         let (short, long) = (board.cols().min(board.rows()), board.cols().max(board.rows()));
-        let positions: f64 = (1..=short).map(|k| (f64::from(long) + f64::from(k)) / f64::from(k)).product();
+        let positions = Self::count_positions(board);
         if positions > Self::MAX_POSITIONS as f64 {
             // The search keeps two bits for every ending of a shape.
             let endings = positions * f64::from(short) / (f64::from(long) + 1.0);
@@ -108,6 +97,11 @@ impl Solution {
         let shapes = Shapes::new(board);
         let lost = search::lost_ranks(&shapes, &mut |done| progress(done as f64 / positions));
         Ok(Self { shapes, lost })
+    }
+
+    /// How many positions any board has; exactly, as long as that is within the limit.
+    pub(crate) fn count_positions(board: Board) -> f64 {
+        (1..=board.cols()).map(f64::from).fold(1.0, |count, k| count * (f64::from(board.rows()) + k) / k)
     }
 
     /// How many positions the board has, the whole bar and the empty one included.
@@ -131,17 +125,5 @@ impl Solution {
         let mut moves: Vec<Move> = cuts.filter(wins).map(|(line, to)| self.shapes.cut(line, to)).collect();
         moves.sort();
         moves
-    }
-
-    /// The bites of a game on this board that threw a win away.
-    pub fn mistakes(&self, game: &Game) -> Vec<Mistake> {
-        let mut position = Position::new(game.position().board());
-        let judge = |(number, &played): (usize, &Move)| {
-            let winning_moves = self.winning_moves(&position);
-            position.play(played).ok()?;
-            let threw_away = !winning_moves.is_empty() && !winning_moves.contains(&played);
-            threw_away.then_some(Mistake { number, played, winning_moves })
-        };
-        (1..).zip(game.bites()).filter_map(judge).collect()
     }
 }

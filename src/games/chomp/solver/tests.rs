@@ -4,6 +4,7 @@ use proptest::prelude::*;
 use serde::Deserialize;
 
 use super::*;
+use crate::games::chomp::Game;
 use crate::testing::seeded;
 
 fn first_moves(cols: u16, rows: u16) -> Vec<Move> {
@@ -78,7 +79,7 @@ fn only_a_move_from_a_won_position_is_a_mistake() {
         played: played.into(),
         winning_moves: vec![best.into()],
     });
-    assert_eq!(Solution::of(board).unwrap().mistakes(&game), expected);
+    assert_eq!(Solution::of(board).unwrap().analyse(&game).mistakes, expected);
 }
 
 #[test]
