@@ -10,6 +10,7 @@ pub(crate) enum Axes {
     RowColumn,
 }
 
+const DELIMITERS: [char; 3] = [',', ';', '\t'];
 const COLUMN_WORDS: [&str; 6] = ["column", "col", "oszlop", "stupac", "kolona", "i"];
 const ROW_WORDS: [&str; 5] = ["row", "sor", "red", "redak", "j"];
 
@@ -23,7 +24,7 @@ pub(crate) fn parse_moves(text: &str, axes: Axes) -> Result<Vec<[i32; 2]>> {
     let mut title = None;
     for (index, line) in text.lines().enumerate() {
         let place = || format!("line {}", index + 1);
-        let line = line.split('#').next().unwrap_or_default().trim().replace('−', "-");
+        let line = without_comment(line).trim().replace('−', "-");
         if !line.contains(char::is_alphanumeric) {
             continue;
         }
@@ -43,14 +44,23 @@ pub(crate) fn parse_moves(text: &str, axes: Axes) -> Result<Vec<[i32; 2]>> {
     }
 }
 
-/// A heading has a word or a date in it; a short line such as `3 x` or `l 2` is a mistyped move.
+/// A spreadsheet's error value in a field, such as `#N/A` or `#ÉRTÉK!`, starts no comment.
+fn without_comment(line: &str) -> &str {
+    let Some((before, after)) = line.split_once('#') else { return line };
+    let field = after.split(DELIMITERS).next().unwrap_or_default();
+    let is_error = field.starts_with(char::is_uppercase) && !field.contains(|c: char| c.is_lowercase() || c == ' ');
+    if is_error && line.contains(DELIMITERS) { line } else { before }
+}
+
+/// A heading has a word or a date in it; a short line such as `3 x` or `l 2` is a mistyped move, and so is `NaN,4`.
 fn is_heading(line: &str) -> bool {
     let longest = |kind: fn(char) -> bool| line.split(|c| !kind(c)).map(|run| run.chars().count()).max().unwrap_or(0);
     let pairs_numbers = line.split(|c: char| !c.is_ascii_digit()).filter(|n| (1..=2).contains(&n.len())).count() >= 2;
+    let has_number_field = line.split(DELIMITERS).any(|field| field.trim().trim_matches('"').parse::<i8>().is_ok());
     let (letters, digits) = (longest(char::is_alphabetic), longest(|c| c.is_ascii_digit()));
     digits == 0
         || (digits == 4 && (letters > 0 || line.matches(['-', '.', '/']).count() >= 2))
-        || (letters >= 3 && !pairs_numbers)
+        || (letters >= 3 && !pairs_numbers && !has_number_field)
 }
 
 fn header_order(line: &str) -> Option<Axes> {
@@ -86,8 +96,8 @@ fn one_move(text: &str, number: usize) -> Result<[i32; 2]> {
 }
 
 fn whole_number(field: &str) -> Result<i32> {
-    let (whole, fraction) = field.split_once(['.', ',']).unwrap_or((field, ""));
-    let parsed = whole.parse().ok().filter(|_| fraction.bytes().all(|b| b == b'0'));
+    let number = field.replace(',', ".").parse::<f64>().ok();
+    let parsed = number.filter(|&number| f64::from(number as i32) == number).map(|number| number as i32);
     parsed.ok_or_else(|| bad_move(format!("\"{field}\" is not a whole number that a move could have")))
 }
 
@@ -114,6 +124,7 @@ mod tests {
             "My game, 2026-03-01\n\noszlop;sor\n3,0;4,0\n;\n10;2;\n",
             "sep=,\n\"3\",\"4\"\n\"10\",\"2\"",
             "(3,4), (10,2)",
+            "#TODO\n3.00E+00,4 #Good, I think\n1.00E+01,2",
             "[[3, 4], [10, 2]]",
             "1. 3 4 # good\n2) 10 2",
             "Sor,Oszlop\n4,3\n2,10",
@@ -132,6 +143,8 @@ mod tests {
             ("3 4 5", 1),
             ("3 4\nend", 2),
             ("hello", 1),
+            ("sor,oszlop\nNaN,4\n5,5", 2),
+            ("3,4\n#N/A,4\n5,5", 2),
             ("move 3 4\n5 5", 1),
         ] {
             assert!(parse(text).unwrap_err().to_string().starts_with(&format!("line {line}:")), "{text}");

@@ -69,9 +69,9 @@ fn moves(sheet: &mut SheetPlan, Chomp { variant, edition: Edition { texts, .. },
     {
         sheet.label(Cell::new(HEADER_ROW, col), texts.get(&format!("header.{key}")), Style::HEADER);
     }
-    // A range and INDEX, because a plain reference would follow a move that is cut and pasted. Where later rows hold the
-    // workbook's answers the range stops short of them, lest a program see a circle.
-    let typed = match variant.has_opponent() {
+    // A range and INDEX, because a plain reference would follow a move that is cut and pasted. For perfect play it ends
+    // at the move's own row: the workbook's answers then make no circle, and a move leaves earlier searches alone.
+    let typed = match variant.role.is_some() {
         true => format!("INDEX({GAME_SHEET}!$A$1:$C2,$A6+1,COLUMNS($B6:B6))"),
         false => format!("INDEX({GAME_SHEET}!A:A,$A6+1)"),
     };
