@@ -1,6 +1,7 @@
 //! Board games in spreadsheets.
 //!
-//! - [`games`] has the rules of Chomp, triples and Super X-O, with no spreadsheets in them.
+//! - [`games`] has the rules of Chomp, triples and Super X-O, with no spreadsheets in them; [`solve`] applies
+//!   the Chomp solver to a game in a file.
 //! - [`build`] makes a formula-only workbook of each game, [`manual`] the PDF of any workbook, and [`check`] compares a
 //!   filled workbook with the rules.
 //! - [`grade`] marks pupils' own Chomp workbooks by playing games in them.

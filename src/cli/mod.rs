@@ -29,12 +29,12 @@ enum Command {
     Build(build::Args),
     Check(check::Args),
     Docs(docs::Args),
-    SuperXo(super_xo::Args),
     Grade(grade::Args),
     #[command(name = grade::WORKER, hide = true)]
     GradeWorker,
     Chomp(chomp::Args),
     Triples(triples::Args),
+    SuperXo(super_xo::Args),
     Completions(completions::Args),
 }
 
@@ -51,11 +51,11 @@ pub fn run() -> ExitCode {
         Command::Build(args) => build::run(args),
         Command::Check(args) => check::run(&args),
         Command::Docs(args) => docs::run(args),
-        Command::SuperXo(args) => super_xo::run(&args),
         Command::Grade(args) => grade::run(&args),
         Command::GradeWorker => playsheet::grade::serve_as_worker().map(|()| Exit::Done),
         Command::Chomp(args) => chomp::run(&args),
         Command::Triples(args) => triples::run(&args),
+        Command::SuperXo(args) => super_xo::run(&args),
         Command::Completions(args) => completions::run(&args),
     };
     let exit = result.unwrap_or_else(|error| {
