@@ -1,7 +1,9 @@
 //! Arrays that stay small when they stand for whole columns.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 
+use super::dialect::is_hollow;
 use super::stop::{Construct, Flow};
 use crate::calc::{Fault, Value};
 
@@ -18,11 +20,18 @@ pub(super) struct Array {
     /// What each repetition adds, so that `ROW(A:A)` needs no million numbers. Zero unless there is one column.
     pub step: f64,
     rises: OnceCell<bool>,
+    stepped: OnceCell<Option<Rc<Self>>>,
 }
 
 impl Array {
+    #[inline]
+    fn of_items(rows: u32, cols: u32, items: Vec<Value>) -> Self {
+        let stored_rows = items.len() as u32 / cols;
+        Self { rows, cols, stored_rows, items, step: 0.0, rises: OnceCell::new(), stepped: OnceCell::new() }
+    }
+
     pub fn single(value: Value) -> Self {
-        Self { rows: 1, cols: 1, stored_rows: 1, items: vec![value], step: 0.0, rises: OnceCell::new() }
+        Self::of_items(1, 1, vec![value])
     }
 
     /// The column `first`, `first + 1`, and so on.
@@ -56,7 +65,7 @@ impl Array {
                 items.push(item(row, col)?);
             }
         }
-        Ok(Self { rows, cols, stored_rows, items, step: 0.0, rises: OnceCell::new() })
+        Ok(Self::of_items(rows, cols, items))
     }
 
     /// Combines arrays place by place. One row or column is repeated to fit; other gaps are `#N/A`.
@@ -83,6 +92,32 @@ impl Array {
         Some(Self::with_tail(rows, cols, stored_rows, |row, col| {
             item(a.at(row, col.min(a.cols - 1)), b.at(row, col.min(b.cols - 1)))
         }))
+    }
+
+    /// Drops the last stored rows while they repeat the one above. Most of a helper table stands idle in a short game.
+    pub fn trimmed(mut self) -> Self {
+        let same = |a: &Value, b: &Value| a == b && is_hollow(a) == is_hollow(b);
+        let rows = self.items.rchunks(self.cols as usize);
+        let repeats = rows
+            .clone()
+            .zip(rows.skip(1))
+            .take_while(|(below, above)| below.iter().zip(*above).all(|(a, b)| same(a, b)))
+            .count();
+        self.stored_rows -= repeats as u32;
+        self.items.truncate(self.stored_rows as usize * self.cols as usize);
+        self
+    }
+
+    /// The same values with a step, if they are a column that counts up by one, as move numbers do.
+    pub fn with_step(self: Rc<Self>) -> Rc<Self> {
+        let stepped = self.stepped.get_or_init(|| {
+            let Value::Number(first) = self.items[0] else { return None };
+            let start =
+                Some(first as u32).filter(|&start| start > 0 && self.cols == 1 && self.stored_rows == self.rows)?;
+            let counts = self.items.iter().zip(u64::from(start)..).all(|(value, n)| *value == Value::Number(n as f64));
+            counts.then(|| Rc::new(Self::counting(start, self.rows)))
+        });
+        stepped.clone().unwrap_or(self)
     }
 
     pub fn is_single(&self) -> bool {

@@ -140,7 +140,14 @@ impl Calculator<'_> {
     pub fn lifted(&mut self, expr: &Expr, context: Context) -> Flow<Operand> {
         // A bare reference counts too, or a column of `=A1`, `=A2`, … would nest without limit.
         self.depth += 1;
-        let result = self.eval(expr, context).and_then(|operand| self.contents(operand, context));
+        let result = match expr {
+            Expr::Constant(value) => Ok(Operand::Value(value.clone())),
+            Expr::Reference(sheet, reference) if reference.is_cell() => {
+                let cell = reference.copied(Cell::default(), context.area.first).area().first;
+                self.cell(sheet.unwrap_or(context.sheet), cell).map(Operand::Value)
+            }
+            _ => self.eval(expr, context).and_then(|operand| self.contents(operand, context)),
+        };
         self.depth -= 1;
         result
     }
@@ -149,7 +156,7 @@ impl Calculator<'_> {
     pub fn contents(&mut self, operand: Operand, context: Context) -> Flow<Operand> {
         match operand {
             Operand::Range(range) if range.area.size() > 1 && context.takes_arrays() => {
-                self.range(range).map(Operand::Array)
+                Ok(Operand::Array(self.range(range)?.with_step()))
             }
             Operand::Range(range) => match in_line_with(range.area, context.area.first) {
                 Some(cell) => self.cell(range.sheet, cell).map(Operand::Value),

@@ -136,6 +136,7 @@ impl Operator {
 }
 
 /// Turns an error value that stopped `compute` into its result.
+#[inline]
 pub(super) fn caught<T: From<Value>>(compute: impl FnOnce() -> Flow<T>) -> Flow<T> {
     match compute() {
         Err(Stop::Fault(fault)) => Ok(Value::Error(fault).into()),

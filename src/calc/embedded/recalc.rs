@@ -259,6 +259,7 @@ impl<'a> Calculator<'a> {
             self.cell(sheet, area.first.offset(row, col))
         })?;
         self.spend(array.items().len() as u64)?;
+        let array = array.trimmed();
         self.cached += array.items().len();
         if self.cached > MAX_CACHED {
             self.ranges.clear();

@@ -93,6 +93,7 @@ impl Reference {
     }
 
     /// What it becomes when its formula is copied from one cell to another.
+    #[inline]
     pub fn copied(self, from: Cell, to: Cell) -> Self {
         Self { first: self.first.copied(from, to), last: self.last.map(|last| last.copied(from, to)) }
     }
@@ -105,6 +106,11 @@ impl Reference {
         if is_column { Self { first: bare(self.first), last: self.last.map(bare) } } else { self }
     }
 
+    pub fn is_cell(self) -> bool {
+        self.last.is_none()
+    }
+
+    #[inline]
     pub fn area(self) -> Area {
         let last = self.last.unwrap_or(self.first);
         Area::new(self.first.cell_or(Cell::default()), last.cell_or(Cell::new(MAX_ROWS - 1, MAX_COLS - 1)))
