@@ -2,7 +2,7 @@ use proptest::prelude::*;
 
 use super::skeletons::{DATA, ODS_DATA, ods, ods_with_rule, rules, xlsx, zip_of};
 use crate::calc::{Area, Embedded, Engine, Feature, Range, Workbook};
-use crate::testing::seeded;
+use crate::testing::{rewritten, seeded};
 
 /// A letter for each cell's fill, in upper case where its text is white; `.` is no fill.
 fn shown(bytes: &[u8], area: &str) -> crate::Result<String> {
@@ -42,6 +42,7 @@ fn every_kind_of_xlsx_rule_colours_its_cells() {
         (r#"type="notContainsErrors""#, "", "rrrrr"),
         (r#"type="duplicateValues""#, "", ".r.r."),
         (r#"type="top10" rank="1" bottom="1""#, "", "r...."),
+        (r#"type="top10" rank="10" percent="1""#, "", ".r.r."),
         (r#"type="aboveAverage""#, "", ".r.r."),
         (r#"type="dataBar""#, "", "....."),
         (
@@ -87,6 +88,10 @@ fn a_cell_is_styled_by_itself_or_else_its_row_or_else_its_column() {
     let sheet = r#"<cols><col min="1" max="2" style="1"/></cols><sheetData><row r="2" s="2" customFormat="1"><c r="B2" s="3"/></row>
 <row r="3" s="2"><c r="B3"/></row></sheetData><mergeCells><mergeCell ref="B4:C4"/></mergeCells>"#;
     assert_eq!(shown(&xlsx(sheet), "A1:C4").unwrap(), "bb.titb..bbb");
+    let white_by_default = rewritten(&xlsx(sheet), "xl/styles.xml", |xml| {
+        xml.replace("<font/>", r#"<font><color theme="0"/></font>"#).replace("<xf ", r#"<xf fontId="0" "#)
+    });
+    assert_eq!(shown(&white_by_default, "A1:A2").unwrap(), "BT");
 }
 
 #[test]
