@@ -125,6 +125,9 @@ impl<'a, 'p> Books<'a, 'p> {
         let all = || self.drawn.iter().chain(changes);
         let mut typed = self.fitted.steadied.clone();
         typed.extend(all().filter_map(|(cell, value)| Some((self.place(*cell)?, value.clone()))));
+        for (cell, value) in all() {
+            typed.extend(self.fitted.repeats.get(cell).into_iter().flatten().map(|&place| (place, value.clone())));
+        }
         self.model.set(all().cloned().collect());
         self.pupil.set(typed);
         self.model.set_clock(self.today + days_later);

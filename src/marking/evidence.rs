@@ -16,6 +16,8 @@ pub(crate) struct Evidence {
     pub focus: Option<Focus>,
     /// Whether it is sure that this place is the pupil's answer, and that it was tried on the pupil's own inputs.
     pub is_confirmed: bool,
+    /// Whether that holds even if the rest of the workbook was misread.
+    pub is_proven: bool,
     /// The smallest change of the pupil's formula that would make it right.
     pub repair: Option<Repair>,
     /// The pupil's cells with the wrong ones marked, and as they should be.
@@ -87,6 +89,19 @@ impl Evidence {
         Finding::Unclear(question).into()
     }
 
+    /// A question about where the answer is.
+    pub fn unplaced(question: Message) -> Self {
+        Self { is_confirmed: false, ..Self::unclear(question) }
+    }
+
+    /// The reason, if it speaks for taking points.
+    pub fn shortfall(&self) -> Option<&Message> {
+        match &self.finding {
+            Finding::Differs { reason, .. } | Finding::Absent(reason) => Some(reason),
+            Finding::Agrees | Finding::FollowsThrough(_) | Finding::Unclear(_) => None,
+        }
+    }
+
     pub fn is_earned(&self) -> bool {
         matches!(self.finding, Finding::Agrees | Finding::FollowsThrough(_))
     }
@@ -103,6 +118,7 @@ impl From<Finding> for Evidence {
             place: None,
             focus: None,
             is_confirmed: true,
+            is_proven: false,
             repair: None,
             pictures: None,
             identity: Identity::default(),

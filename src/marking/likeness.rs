@@ -8,6 +8,9 @@ use unicode_normalization::UnicodeNormalization;
 use crate::marking::hue::{Fit, Hue};
 use crate::workbook::{Locale, Rgb, Value};
 
+/// A smaller whole number is equal to another by chance.
+pub(crate) const LEAST_TELLING: f64 = 13.0;
+
 /// Case, spacing, closing punctuation and the way in which a number or nothing is stored do not matter.
 pub(crate) fn same_value(a: &Value, b: &Value) -> bool {
     match (a, b) {
@@ -21,6 +24,15 @@ pub(crate) fn same_value(a: &Value, b: &Value) -> bool {
         (Value::Text(_), Value::Number(_)) => same_value(b, a),
         _ => a == b || (is_nothing(a) && is_nothing(b)),
     }
+}
+
+/// Whether the first of each pair are the second in another order. A few numbers can be, and a long list is not tried.
+pub(crate) fn is_a_permutation(pairs: &[[Value; 2]]) -> bool {
+    let count = |side: usize, value: &Value| pairs.iter().filter(|pair| same_value(&pair[side], value)).count();
+    let is_matched = |[found, _]: &[Value; 2]| count(0, found) == count(1, found);
+    let is_telling =
+        |[found, _]: &[Value; 2]| number(found).is_some_and(|it| it.abs() >= LEAST_TELLING || it.fract() != 0.0);
+    (2..=100).contains(&pairs.len()) && pairs.iter().any(is_telling) && pairs.iter().all(is_matched)
 }
 
 pub(crate) fn is_nothing(value: &Value) -> bool {
@@ -68,8 +80,11 @@ fn with_decimal_points(text: &str) -> String {
     text.char_indices().map(|(at, c)| if is_decimal_comma(at, c) { '.' } else { c }).collect()
 }
 
-/// `12`, `12,5`, or the Hungarian ordinal `12.`
+/// `12`, `12,5`, `12%`, or the Hungarian ordinal `12.`
 pub(crate) fn written_number(text: &str) -> Option<f64> {
+    if let Some(per_cent) = text.trim().strip_suffix('%').filter(|it| !it.contains('%')) {
+        return written_number(per_cent).map(|it| it / 100.0);
+    }
     let text = text.trim().trim_end_matches('.');
     text.replace(',', ".").parse().ok().filter(|_| text.ends_with(|c: char| c.is_ascii_digit()))
 }

@@ -7,6 +7,7 @@ use super::evidence::{Evidence, Finding, Shortfall};
 use super::message::Message;
 use super::task::item::{Credit, Item};
 use crate::support::points::Points;
+use crate::workbook::Range;
 
 /// How a pupil's work compares with an item of the model answer. The first two earn the points.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,16 +68,43 @@ pub(crate) fn doubt_all_places(items: &[Item], evidence: &mut [Evidence]) {
     let formulas =
         || items.iter().zip(&*evidence).filter(|(item, _)| item.check == Check::Formula && !item.is_helper());
     let is_unexplained = |it: &Evidence| match it.finding {
-        Finding::Differs { how: Shortfall::Wrong | Shortfall::Fragile, .. } => !it.is_confirmed || it.repair.is_none(),
+        Finding::Differs { how: Shortfall::Wrong | Shortfall::Fragile, .. } => {
+            !it.is_confirmed || (it.repair.is_none() && !it.is_proven)
+        }
         Finding::Differs { .. } | Finding::Absent(_) => !it.is_confirmed,
         _ => false,
     };
     let unexplained = formulas().filter(|(_, it)| is_unexplained(it)).count();
     if unexplained >= 2 && unexplained * 3 >= formulas().count() {
-        for (item, evidence) in items.iter().zip(evidence) {
-            let is_lacking = evidence.place.is_none() && matches!(item.check, Check::Chart | Check::Pivot);
-            evidence.is_confirmed &= is_lacking || evidence.repair.as_ref().is_some_and(|it| it.slip.is_clear());
+        for evidence in evidence {
+            evidence.is_confirmed &= evidence.is_proven;
         }
+    }
+}
+
+/// A look or a chart is judged at cells that other items have placed, so it shares their doubts. `cells` gives the
+/// model's cells that an item rests on.
+pub(crate) fn share_doubts(items: &[Item], evidence: &mut [Evidence], cells: impl Fn(&Item) -> Vec<Range>) {
+    let has_content = |item: &Item| matches!(item.check, Check::Formula | Check::Values);
+    let cells_where = |test: fn(&Evidence) -> bool| {
+        let chosen = items.iter().zip(&*evidence).filter(|(item, it)| has_content(item) && test(it));
+        Vec::from_iter(chosen.flat_map(|(item, _)| item.cells.iter().copied()))
+    };
+    let (unplaced, earned) = (cells_where(|it| !it.is_earned() && !it.is_confirmed), cells_where(Evidence::is_earned));
+    for (item, evidence) in items.iter().zip(evidence) {
+        let is_within = |ranges: &[Range], own: &Range| {
+            let shared = ranges.iter().filter(|it| it.meets(*own)).filter_map(|it| it.area.intersection(own.area));
+            shared.map(|it| it.size()).sum::<u64>() * 2 > own.area.size()
+        };
+        // Cells that another item has found are not empty.
+        let has_missed_them = item.check != Check::Chart && evidence.place.is_none();
+        let is_in_doubt = |own: &Range| is_within(&unplaced, own) || (has_missed_them && is_within(&earned, own));
+        let is_judged_there = match item.check {
+            Check::NumberFormat | Check::Style | Check::Sort => true,
+            Check::Chart => item.aspects.is_empty() || item.aspects.iter().any(|it| it == "data"),
+            _ => false,
+        };
+        evidence.is_confirmed &= evidence.is_proven || !(is_judged_there && cells(item).iter().any(is_in_doubt));
     }
 }
 
@@ -114,5 +142,8 @@ pub(crate) fn is_better_by_results(new: &Evidence, old: &Evidence) -> bool {
         Finding::Differs { how, .. } => how != Shortfall::Fragile && old.repair.is_none(),
         _ => matches!(old.finding, Finding::Absent(_)),
     };
-    new.is_earned() || (is_in_doubt && matches!(new.finding, Finding::Unclear(_)))
+    // Fewer data are known to such a reading, so it cannot undo what a test has shown of the same cells.
+    let is_refuted =
+        old.is_confirmed && new.place == old.place && old.repair.as_ref().is_some_and(|it| it.slip.is_clear());
+    (new.is_earned() && !is_refuted) || (is_in_doubt && new.is_confirmed && matches!(new.finding, Finding::Unclear(_)))
 }

@@ -80,6 +80,12 @@ impl<'a> Syntax<'a> {
         (0..end).rev().find(is_before).map_or(0, |index| index + 1)
     }
 
+    /// Whether it has a minus that subtracts nothing.
+    pub fn negates(&self) -> bool {
+        let is_sign = |at: usize| at == 0 || ["(", ",", "*"].contains(&self.0[at - 1].text);
+        (0..self.0.len()).any(|at| self.0[at].text == "-" && is_sign(at))
+    }
+
     /// What it does, whatever it reads and however it is spelled. A reference is the number of its operand.
     pub fn outline(&self) -> Vec<String> {
         let (mut operands, mut outline) = (Vec::new(), Vec::<String>::new());

@@ -35,6 +35,10 @@ impl Use {
         self.read().any(|operand| operand.meets(range))
     }
 
+    pub fn draws(&self) -> bool {
+        self.formula.functions().any(|name| name.starts_with("RAND"))
+    }
+
     pub fn looks_up(&self) -> bool {
         self.formula.functions().any(|name| name.contains("LOOKUP") || name.contains("MATCH") || name == "INDEX")
     }

@@ -206,6 +206,11 @@ impl Sheet {
         self.layout.rows.get(row).copied().unwrap_or_default()
     }
 
+    /// All other rows are then shown, at their usual height.
+    pub fn set_rows(&mut self, rows: impl Iterator<Item = (u32, Line)>) {
+        self.layout.rows = rows.map(|(row, item)| super::runs::Run { first: row, last: row, item }).collect();
+    }
+
     pub fn column(&self, col: u32) -> Line {
         self.layout.columns.get(col).copied().unwrap_or_default()
     }

@@ -1,7 +1,7 @@
 //! Pivot tables as they were saved. Their results stand in the sheet's cells as constants.
 
 use super::formula::Formula;
-use super::{Area, Value};
+use super::{Area, Range, Value, Workbook};
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct PivotTable {
@@ -21,6 +21,13 @@ pub(crate) struct PivotTable {
     /// What each row and each column of results stands for. An .ods file does not say.
     pub rows: Vec<PivotLine>,
     pub columns: Vec<PivotLine>,
+}
+
+impl PivotTable {
+    /// The cells that it sums up.
+    pub fn source_in(&self, book: &Workbook) -> Option<Range> {
+        book.ranges_of(&self.source.as_ref()?.text, None)?.first().copied()
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -77,7 +77,7 @@ impl Subject {
     }
 
     pub fn extreme(&self, top: bool, rank: &str, percent: bool) -> Test {
-        let [area] = &self.areas[..] else { return Test::Unknown("top or bottom of several ranges".into()) };
+        let area = if let [only] = &self.areas[..] { only.clone() } else { format!("({})", self.areas.join(",")) };
         let rank = if percent {
             format!("MAX(1,INT(COUNT({area})*{rank}/100))")
         } else {

@@ -1,4 +1,4 @@
-//! Larger things of the pupil's, found from the counterparts of cells: a sheet, a table's columns, a set of areas.
+//! Larger things of the pupil's, found from the counterparts of cells: a sheet, or a set of areas.
 
 use super::seen::{filled_in, filled_on};
 use super::wording::range_name;
@@ -30,19 +30,6 @@ pub(super) fn sheets(comparison: &Comparison, item: &Item) -> Option<(usize, usi
     let only = filled.first().copied().filter(|_| filled.len() == 1 && model.sheets.len() == 1);
     let named = || pupil.sheet_index(&model.sheets[range.sheet].name);
     Some((range.sheet, located.next().map(|cell| cell.sheet).or_else(named).or(only)?))
-}
-
-/// The pupil's cells for one of the model's columns, through all of `whole`, her table. It may be turned.
-pub(super) fn column(comparison: &Comparison, table: Range, whole: Range, col: u32) -> Option<Vec<Address>> {
-    let Area { first, last } = table.area;
-    let own =
-        comparison.range(Range::new(table.sheet, Area::new(Cell::new(first.row, col), Cell::new(last.row, col))))?;
-    let (Area { first, last }, Cell { row, col }) = (whole.area, own.area.first);
-    let line = match own.area.cols() > own.area.rows() {
-        true => Area::new(Cell::new(row, first.col), Cell::new(row, last.col)),
-        false => Area::new(Cell::new(first.row, col), Cell::new(last.row, col)),
-    };
-    Some(Address::all_of(Range::new(own.sheet, line)).collect())
 }
 
 /// How some areas of the pupil's sheet differ from the model's, in the filled cells that they hold.

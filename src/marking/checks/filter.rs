@@ -5,9 +5,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Definition;
-use super::counterpart::{column, not_found};
+use super::counterpart::not_found;
 use super::rating::Rating;
 use super::seen::{is_filled, key, shown};
+use super::tables::Table;
 use super::wording::{listed, range_name};
 use crate::marking::address::Address;
 use crate::marking::comparison::Comparison;
@@ -71,14 +72,20 @@ fn criteria(rows: &[(Vec<Value>, bool)], columns: usize) -> Vec<Criterion> {
 }
 
 fn judge(comparison: &mut Comparison, item: &Item) -> Evidence {
-    let found = item.cells.first().and_then(|&table| {
-        let whole = comparison.range(table)?;
-        Some(judge_table(comparison, table, whole)?.at(Some(whole)))
-    });
-    found.unwrap_or_else(|| not_found(comparison, item))
+    let (model, pupil) = (comparison.model.book, comparison.pupil.book);
+    let Some(&table) = item.cells.first() else { return not_found(comparison, item) };
+    let located = Table::located(comparison, table);
+    let mut judged = |own: &Table| Some(judge_table(comparison, table, own)?.at(Some(own.whole)));
+    let located = located.as_ref().and_then(&mut judged);
+    let known = filter_on(model, table).and_then(|it| it.columns.first().copied()).unwrap_or(table.area.first.col);
+    let may_be_on_a_copy = located.as_ref().is_none_or(|it| !it.is_earned());
+    let copies = if may_be_on_a_copy { Table::copies(model, table, known, pupil) } else { Vec::new() };
+    let best = copies.iter().filter_map(judged).find(Evidence::is_earned).or(located);
+    best.unwrap_or_else(|| not_found(comparison, item))
 }
 
-fn judge_table(comparison: &mut Comparison, table: Range, whole: Range) -> Option<Evidence> {
+fn judge_table(comparison: &mut Comparison, table: Range, theirs: &Table) -> Option<Evidence> {
+    let whole = theirs.whole;
     let (model, pupil, Area { first, last }) = (comparison.model.book, comparison.pupil.book, table.area);
     let filter = filter_on(model, table)?;
     let at = |row, col| Address { sheet: table.sheet, cell: Cell::new(row, col) };
@@ -101,11 +108,10 @@ fn judge_table(comparison: &mut Comparison, table: Range, whole: Range) -> Optio
     let keys = |row: &[Value]| Vec::from_iter(row.iter().map(key));
     let known: FxHashMap<Vec<String>, bool> = ours.iter().map(|(row, shows)| (keys(row), *shows)).collect();
     let criteria = criteria(&ours, columns.len());
-    let own: Vec<Vec<Address>> =
-        columns.iter().map(|&col| column(comparison, table, whole, col)).collect::<Option<_>>()?;
+    let own: Vec<&[Address]> = columns.iter().map(|&col| theirs.column(col)).collect::<Option<_>>()?;
 
     let (mut ratings, mut untold) = (Vec::new(), 0);
-    for index in 0..own.iter().map(Vec::len).min()? {
+    for index in 0..own.iter().map(|it| it.len()).min()? {
         let cells = Vec::from_iter(own.iter().map(|column| column[index]));
         if !cells.iter().any(|&cell| is_filled(pupil, cell)) {
             continue;

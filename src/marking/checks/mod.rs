@@ -15,6 +15,7 @@ mod sheet;
 mod sort;
 mod style;
 mod table;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod validation;
@@ -120,7 +121,7 @@ impl Definition {
 const CELL_BY_CELL: &[Requirement] = &[Requirement::AllCells, Requirement::OneCell];
 
 const FORMULA: Definition = Definition {
-    any: &["fallback"],
+    any: &["fallback", "words"],
     requirements: &[Requirement::AllCells, Requirement::OneCell, Requirement::Copyable],
     keys: &["tolerance", "uses", "avoids", "uses-name"],
     lack: |book, item| {

@@ -43,6 +43,9 @@ fn judge(comparison: &mut Comparison, item: &Item) -> Evidence {
         let Some(theirs) = pair.pupil else { continue };
         match rate(comparison, pair.model, theirs, value.unwrap_or(SAMPLE)) {
             Rating::Differs(_) if value.is_some() && !is_filled(pupil, theirs) => empty.push(theirs),
+            Rating::Differs(reason) if is_rounded_to_it(comparison, pair.model, theirs) => {
+                rated.push((theirs, Rating::Doubtful(reason)))
+            }
             Rating::Differs(reason) if has_own_data && pair.model.formula(model).is_none() => {
                 rated.push(match swapped_with(comparison, pair.model, value.unwrap_or(SAMPLE)) {
                     Some(other) => (
@@ -71,6 +74,17 @@ fn judge(comparison: &mut Comparison, item: &Item) -> Evidence {
         Finding::Agrees => also_formatted(comparison, item, has_any, has_it).unwrap_or(evidence),
         _ => evidence,
     }
+}
+
+/// Whether a formula's rounding makes a cell look as the format would.
+fn is_rounded_to_it(comparison: &mut Comparison, ours: Address, theirs: Address) -> bool {
+    let (model, pupil) = (comparison.model.book, comparison.pupil.book);
+    let rounds = |cell: Address, book| cell.formula(book).is_some_and(|it| it.functions().any(|name| name == "ROUND"));
+    let codes = [&ours.style(model).number_format, &theirs.style(pupil).number_format];
+    let formats = || Formats::of(codes, [Locale::UnitedStates; 2], DateSystem::of(model));
+    rounds(theirs, pupil)
+        && !rounds(ours, model)
+        && number(&shown(&mut comparison.pupil, theirs)).is_some_and(|own| formats().look_alike(own))
 }
 
 /// A typed neighbour that has the format in place of this cell. With her own data and headings, nothing else may tell a
@@ -134,12 +148,14 @@ fn follows_region(code: &FormatCode) -> bool {
     }
 }
 
-/// The currency that the texts around a number name, by its sign or by its code.
-fn currency(before: &str, after: &str) -> Option<usize> {
+/// The code of the currency that the texts around a number name, by its sign or by its code.
+fn currency(before: &str, after: &str) -> Option<String> {
     const CURRENCIES: [[&str; 2]; 7] =
         [["€", "EUR"], ["$", "USD"], ["£", "GBP"], ["Ft", "HUF"], ["₹", "INR"], ["R$", "BRL"], ["zł", "PLN"]];
     let unit = [before, after].concat();
-    CURRENCIES.iter().position(|names| names.contains(&unit.trim_end_matches('.')))
+    let unit = unit.trim_end_matches('.');
+    let code = CURRENCIES.iter().find(|[sign, _]| *sign == unit).map_or(unit, |[_, code]| code);
+    (code.len() == 3 && code.bytes().all(|letter| letter.is_ascii_uppercase())).then(|| code.to_owned())
 }
 
 struct Formats {

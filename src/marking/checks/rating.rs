@@ -68,9 +68,12 @@ pub(super) fn tally(item: &Item, cells: Vec<(Address, Rating)>, is_untouched: bo
     let (all, wrong, doubtful) = (cells.len(), count(Fit::No), count(Fit::Doubtful));
     let (allowed, place) = (item.allowance(all), around(cells.iter().map(|(cell, _)| *cell)));
     let how_many = (wrong > 1).then(|| Message::new("looks.count").with("wrong", wrong).with("all", all));
+    // Where the pupil's list has another length, it is not sure where that ends.
+    let is_at_the_end = wrong == 1 && all > 4 && cells.last().is_some_and(|(_, it)| it.fit() == Fit::No);
+    let may_end_there = is_at_the_end && all > item.addresses().count();
     let evidence = match Rating::worst(cells.into_iter().map(|(_, rating)| rating)) {
         _ if wrong + doubtful <= allowed => Evidence::agrees(),
-        rating if wrong <= allowed => rating.softened().into(),
+        rating if wrong <= allowed || may_end_there => rating.softened().into(),
         Rating::Differs(reason) if is_untouched => Evidence::absent(reason.and(how_many)),
         Rating::Differs(reason) if wrong < all => {
             Evidence::differs(Shortfall::Incomplete, (all - wrong) as f64 / all as f64, reason.and(how_many))

@@ -5,10 +5,11 @@ use std::cmp::Ordering;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Definition;
-use super::counterpart::{column, not_found};
+use super::counterpart::not_found;
 use super::rating::Rating;
 use super::seen::{is_hidden, key, shown};
-use super::wording::listed;
+use super::tables::Table;
+use super::wording::{listed, range_name};
 use crate::marking::address::Address;
 use crate::marking::comparison::Comparison;
 use crate::marking::evidence::Evidence;
@@ -37,30 +38,64 @@ struct Column {
 }
 
 fn judge(comparison: &mut Comparison, item: &Item) -> Evidence {
-    let mut ratings = Vec::new();
+    let mut rated = Vec::new();
     for &table in &item.cells {
-        let Some(rating) = comparison.range(table).and_then(|whole| rate(comparison, item, table, whole)) else {
-            return not_found(comparison, item);
-        };
-        ratings.push(rating);
+        let Some(best) = rate_best(comparison, item, table) else { return not_found(comparison, item) };
+        rated.push(best);
     }
-    Evidence::from(Rating::worst(ratings)).at(item.cells.first().and_then(|&table| comparison.range(table)))
+    let place = rated.first().map(|(_, place)| *place);
+    Evidence::from(Rating::worst(rated.into_iter().map(|(rating, _)| rating))).at(place)
 }
 
-fn rate(comparison: &mut Comparison, item: &Item, table: Range, whole: Range) -> Option<Rating> {
+/// The table's counterpart, unless only a copy of its data is in order.
+fn rate_best(comparison: &mut Comparison, item: &Item, table: Range) -> Option<(Rating, Range)> {
+    let (model, pupil, known) = (comparison.model.book, comparison.pupil.book, item.by.first()?.column);
+    let located =
+        Table::located(comparison, table).and_then(|it| Some((rate(comparison, item, table, &it)?, it.whole)));
+    if matches!(located, Some((Rating::Agrees, _))) {
+        return located;
+    }
+    let mut copies = Table::copies(model, table, known, pupil).into_iter();
+    let Some(copy) = copies.find(|it| matches!(rate(comparison, item, table, it), Some(Rating::Agrees))) else {
+        return located;
+    };
+    // The data may have come in this order.
+    let is_as_the_table = |other: &Table| {
+        let in_order = |by: &SortKey| {
+            let own =
+                (table.area.first.row..).map(|row| Address { sheet: table.sheet, cell: Cell::new(row, by.column) });
+            other
+                .column(by.column)
+                .is_some_and(|its| its.iter().zip(own).all(|(a, b)| a.saved(model) == b.saved(model)))
+        };
+        !other.whole.meets(table) && item.by.iter().all(in_order)
+    };
+    let is_in_doubt = !copy.has_records() || Table::copies(model, table, known, model).iter().any(is_as_the_table);
+    match located {
+        Some((Rating::Differs(reason) | Rating::Doubtful(reason), place)) if is_in_doubt => {
+            let question = Message::new("sort.copy").with("cells", range_name(pupil, copy.whole));
+            Some((Rating::Doubtful(reason.and(question)), place))
+        }
+        _ => Some((Rating::Agrees, copy.whole)),
+    }
+}
+
+fn rate(comparison: &mut Comparison, item: &Item, table: Range, own: &Table) -> Option<Rating> {
     let pupil = comparison.pupil.book;
     let mut columns = Vec::new();
     for by in &item.by {
-        let cells = column(comparison, table, whole, by.column)?;
+        let cells = own.column(by.column)?.to_vec();
         let values = cells.iter().map(|&cell| shown(&mut comparison.pupil, cell)).collect();
         columns.push(Column { cells, values, is_descending: by.is_descending });
     }
-    if let Some(torn) = torn_row(comparison, table, whole) {
+    if let Some(torn) = torn_row(comparison, table, own) {
         return Some(Rating::Differs(torn));
     }
     let first = columns.first()?;
     let length = columns.iter().map(|column| column.values.len()).min()?;
     let rows: Vec<usize> = (0..length).filter(|&row| columns.iter().any(|it| !is_nothing(&it.values[row]))).collect();
+    // A line or two are in order by chance.
+    rows.get(1).filter(|_| comparison.places.is_confirmed(table) || rows.len() > 4)?;
     let Some((column, above, below)) = first_fault(&columns, &rows) else { return Some(Rating::Agrees) };
     let [above, below] = [above, below].map(|row| {
         let cell = Message::new("sort.cell").about(column.cells[row], pupil);
@@ -114,15 +149,13 @@ pub(crate) fn order(a: &Value, b: &Value, is_descending: bool, texts: &dyn Fn(&s
 }
 
 /// Where the pupil has the model's data in every typed column, but in rows that the model does not have.
-fn torn_row(comparison: &mut Comparison, table: Range, whole: Range) -> Option<Message> {
+fn torn_row(comparison: &mut Comparison, table: Range, theirs: &Table) -> Option<Message> {
     let (model, pupil, Area { first, last }) = (comparison.model.book, comparison.pupil.book, table.area);
-    let (mut ours, mut theirs, mut places) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut ours, mut its, mut places) = (Vec::new(), Vec::new(), Vec::new());
     for col in first.col..=last.col {
         let cells =
             Vec::from_iter((first.row..=last.row).map(|row| Address { sheet: table.sheet, cell: Cell::new(row, col) }));
-        let Some(own) =
-            column(comparison, table, whole, col).filter(|_| cells.iter().all(|it| it.formula(model).is_none()))
-        else {
+        let Some(own) = theirs.column(col).filter(|_| cells.iter().all(|it| it.formula(model).is_none())) else {
             continue;
         };
         let wanted = Vec::from_iter(cells.iter().map(|cell| key(cell.saved(model))));
@@ -134,18 +167,21 @@ fn torn_row(comparison: &mut Comparison, table: Range, whole: Range) -> Option<M
         // A column with slips of typing in it tells nothing.
         if wanted.len() == found.len() && surplus.values().all(|&count| count == 0) {
             ours.push(wanted);
-            theirs.push(found);
+            its.push(found);
             places.push(own);
         }
     }
-    let rows = ours.first()?.len();
-    let pairs = |columns: &[Vec<String>], other: usize| {
-        Vec::from_iter((0..rows).map(|row| (columns[0][row].clone(), columns[other][row].clone())))
+    let beginning = |columns: &[Vec<String>], row: usize, last: usize| {
+        Vec::from_iter(columns[..=last].iter().map(|column| column[row].clone()))
     };
+    let rows = 0..ours.first()?.len();
     (1..ours.len()).find_map(|other| {
-        let known: FxHashSet<_> = pairs(&ours, other).into_iter().collect();
-        let row = pairs(&theirs, other).iter().position(|pair| !known.contains(pair))?;
-        let [one, another] = [0, other].map(|index| {
+        let known: FxHashSet<Vec<String>> = rows.clone().map(|row| beginning(&ours, row, other)).collect();
+        let row = rows.clone().find(|&row| !known.contains(&beginning(&its, row, other)))?;
+        let goes_with = |one: usize| {
+            rows.clone().any(|at| (&ours[one][at], &ours[other][at]) == (&its[one][row], &its[other][row]))
+        };
+        let [one, another] = [(0..other).find(|&one| !goes_with(one)).unwrap_or(0), other].map(|index| {
             let cell = places[index][row];
             Message::new("sort.cell").about(cell, pupil).with("value", Part::shown(cell.saved(pupil), pupil, cell))
         });

@@ -8,7 +8,7 @@ use crate::marking::comparison::Comparison;
 use crate::marking::evidence::{Evidence, Finding};
 use crate::marking::message::Message;
 use crate::marking::task::item::Item;
-use crate::workbook::{Range, Table, Workbook};
+use crate::workbook::{Area, Range, Table, Workbook};
 
 pub(super) const DEFINITION: Definition = Definition {
     lack: |book, item| item.cells.iter().any(|&range| body_in(book, range).is_none()).then_some("lack.table"),
@@ -35,7 +35,9 @@ fn judge_range(comparison: &Comparison, range: Range) -> Option<Evidence> {
     let pupil = comparison.pupil.book;
     let place = comparison.range(body_in(comparison.model.book, range)?)?;
     let reason = |key| Message::new(key).with("cells", range_name(pupil, place));
-    let shared = |table: &&Table| table.body().and_then(|body| body.intersection(place.area));
+    // Its row of totals may have been taken for one of the pupil's own records.
+    let under_headings = |table: &Table| Some(Area::new(table.body()?.first, table.area.last));
+    let shared = |table: &&Table| under_headings(table)?.intersection(place.area);
     let Some(table) = tables_at(pupil, place).max_by_key(|table| shared(table).map(|area| area.size())) else {
         return Some(Evidence::absent(reason("table.none")).at(Some(place)));
     };

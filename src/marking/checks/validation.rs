@@ -238,8 +238,16 @@ fn rate(comparison: &mut Comparison, ours: Address, theirs: Address) -> Rating {
             .and(should.clone())
     };
     let entries = match wanted.is_list() && found.is_list() {
-        true => list_fault(comparison, &wanted, &found)
-            .map_or(Rating::Agrees, |(fit, entry, is_accepted)| Rating::of(fit, || difference(&entry, is_accepted))),
+        true => {
+            // A list that follows another cell holds what the pupil has chosen there.
+            let follows =
+                |it: &Applied| it.rule.allowed.texts().iter().any(|text| text.to_uppercase().contains("INDIRECT("));
+            let least = if follows(&wanted) && follows(&found) { Fit::Doubtful } else { Fit::No };
+            let rate = |(fit, entry, is_accepted): (Fit, Value, bool)| {
+                Rating::of(fit.max(least), || difference(&entry, is_accepted))
+            };
+            list_fault(comparison, &wanted, &found).map_or(Rating::Agrees, rate)
+        }
         false => {
             let usual = [shown(&mut comparison.model, ours), "x".into(), 0.into(), (-1).into(), 1e9.into()];
             let entries = [wanted.telling_entries(), found.telling_entries(), usual.to_vec()].concat();
@@ -299,7 +307,10 @@ fn list_fault(comparison: &mut Comparison, wanted: &Applied, found: &Applied) ->
     if let Some(entry) = missing().find(is_needed) {
         return Some((Fit::No, entry.clone(), false));
     }
-    let allowed = keys(should_hold);
+    // What the pupil has entered under the rule is their own data.
+    let covered = found.rule.areas.iter().flat_map(|&area| filled_in(pupil, Range::new(found.cell.sheet, area)));
+    let mut allowed = keys(should_hold);
+    allowed.extend(covered.map(|cell| key(cell.saved(pupil))));
     let surplus = found.values.iter().find(|value| !allowed.contains(&key(value)));
     surplus.filter(|_| missing().next().is_none() || theirs.len() < 2).map(|entry| (Fit::Doubtful, entry.clone(), true))
 }

@@ -110,8 +110,11 @@ impl Experiment<'_, '_> {
             .filter(|_| trial.count(State::is_fault) > trial.allowance());
         if let Some((_, [_, place])) = fixed {
             let how = if trial.states.contains(&State::Right) { Shortfall::Incomplete } else { Shortfall::Typed };
-            return Evidence::differs(how, trial.share_right(), self.about_formula("lost.not_random", place))
-                .at(trial.found());
+            let evidence = Evidence::differs(how, trial.share_right(), self.about_formula("lost.not_random", place));
+            // A model may draw its data at random where pupils type theirs.
+            let draws = |(cell, _): &(Address, _)| self.books.model_uses.at(*cell).is_some_and(|it| it.draws());
+            let is_confirmed = trial.cells.iter().any(draws) || place.formula(self.books.pupil.book).is_none();
+            return Evidence { is_confirmed, ..evidence }.at(trial.found());
         } else if trial.count(State::is_fault) > trial.allowance() {
             return self.explain_absent(trial);
         }

@@ -1,7 +1,5 @@
 //! Differences on which careful teachers could disagree. Each is a question.
 
-use rustc_hash::FxHashMap;
-
 use super::Experiment;
 use super::convention::as_seen;
 use super::explain::Difference;
@@ -10,10 +8,12 @@ use super::sources::FEWEST_COPIED;
 use super::trial::{State, Trial};
 use crate::marking::address::Address;
 use crate::marking::books::{Side, Steps};
-use crate::marking::likeness::{is_nothing, is_void, number, numerals, plain, rounded, same_value};
+use crate::marking::likeness::{
+    LEAST_TELLING, is_a_permutation, is_nothing, is_void, number, plain, rounded, same_value,
+};
 use crate::marking::probe::{self, Origin, Scope};
 use crate::marking::syntax::spells_out;
-use crate::workbook::formula::{Kind, tokens};
+use crate::marking::uses::Use;
 use crate::workbook::{Fault, Range, Value, Workbook};
 
 /// A task seldom says whether it means the sample's or the population's, how ties are ranked, or if a date has a time.
@@ -23,17 +23,22 @@ const NEAR_FUNCTIONS: [&[&str]; 7] =
 impl Experiment<'_, '_> {
     /// The present data must be typed in.
     pub(super) fn doubt_about_present(&mut self, trial: &Trial, repair: Option<&Repair>) -> Option<&'static str> {
-        let (books, language) = (&mut self.books, self.language);
         let wrong: Vec<[Address; 2]> = trial.placed(|state| *state == State::Wrong).map(|(_, pair)| pair).collect();
         if trial.is_of_rules() {
-            return self.may_be_another_rule(trial, &wrong).then_some("review.shared_rules");
+            return match () {
+                () if self.may_be_another_rule(trial, &wrong) => Some("review.shared_rules"),
+                () if self.has_a_further_colour(trial, &wrong) => Some("review.further_rule"),
+                () => self.has_own_limit(wrong[0], true).then_some("review.own_limit"),
+            };
         }
+        if repair.is_some_and(|it| it.slip == Slip::OtherNumber) && self.has_own_limit(wrong[0], false) {
+            return Some("review.own_limit");
+        }
+        let (books, language) = (&mut self.books, self.language);
         let mut values = |&[cell, place]: &[Address; 2]| {
             [books.pupil.value(place), books.model.value(cell)].map(Result::unwrap_or_default)
         };
         let differing: Vec<[Value; 2]> = wrong.iter().map(&mut values).collect();
-        let all: Vec<[Value; 2]> =
-            trial.placed(|state| matches!(state, State::Right | State::Wrong)).map(|(_, pair)| values(&pair)).collect();
         let read: Vec<Vec<Range>> = wrong.iter().map(|&[cell, _]| books.model.precedents(cell)).collect();
         let (model, pupil, slip) = (books.model.book, books.pupil.book, repair.map(|it| it.slip));
         let are_all = |test: &dyn Fn(&[Value; 2], [Address; 2]) -> bool| {
@@ -52,28 +57,10 @@ impl Experiment<'_, '_> {
                 number(found).zip(number(wanted)).is_some_and(|(a, b)| (a - b).abs() < 0.02 * b.abs() && b < 2e4);
             is_shown && !is_close && plain(&as_seen(found, pupil, place, language).to_string()) == plain(&shown)
         };
-        // The pupil's own word is written in the formula, and the model's formula has no such one.
-        let is_own_word = |[found, _]: &[Value; 2], [cell, place]: [Address; 2]| {
-            let [theirs, ours] = [(place, Side::Pupil), (cell, Side::Model)]
-                .map(|(at, side)| books.uses(side).at(at).map(|it| &it.formula));
-            matches!(found, Value::Text(_) | Value::Bool(_))
-                && theirs.is_some_and(|it| spells_out(it, found))
-                && ours.is_some_and(|it| !spells_out(it, found))
-        };
-        let texts = |place: Address| {
-            place.formula(pupil).map_or(0, |it| {
-                tokens(&it.text)
-                    .filter(|it| it.kind == Kind::Text && it.literal().contains(char::is_alphabetic))
-                    .count()
-            })
-        };
-        // The same numbers among words of the pupil's own, or a name in full and in short.
-        let is_reworded = |values: &[Value; 2], [_, place]: [Address; 2]| {
+        // A name in full and in short.
+        let is_shortened = |values: &[Value; 2], _| {
             let [Value::Text(found), Value::Text(wanted)] = values else { return false };
-            let is_cut =
-                found.len().min(wanted.len()) > 2 && (found.starts_with(&**wanted) || wanted.starts_with(&**found));
-            (texts(place) > 0 && numerals(wanted).next().is_some() && numerals(found).eq(numerals(wanted)))
-                || (is_cut && slip == Some(Slip::OtherText))
+            found.len().min(wanted.len()) > 2 && (found.starts_with(&**wanted) || wanted.starts_with(&**found))
         };
         let is_rounded_share = |[found, wanted]: &[Value; 2], _| {
             number(found)
@@ -92,24 +79,55 @@ impl Experiment<'_, '_> {
             |read: &Vec<Range>| read.iter().any(|&it| it.area.size() == 1 && is_new_gap(Address::first_of(it)));
         match () {
             () if repair.is_some_and(is_near_function) => Some("review.near_function"),
+            () if !slip.is_some_and(Slip::is_clear) && is_a_permutation(&differing) => Some("review.other_order"),
             () if are_all(&|[found, wanted], _| is_void(found) && is_void(wanted)) => Some("review.placeholder"),
-            () if are_other_words(&all)
-                || are_all(&is_reworded)
-                || (says_as_much(&all)
-                    && are_all(&|values, pair| is_own_word(values, pair) || values.iter().all(is_void)))
-                || repair.is_some_and(is_earlier_word) =>
-            {
+            () if (slip == Some(Slip::OtherText) && are_all(&is_shortened)) || repair.is_some_and(is_earlier_word) => {
                 Some("review.other_words")
             }
             () if are_all(&is_rounded_share) && are_all(&|[_, wanted], _| !is_void(wanted)) => Some("review.per_cent"),
             () if slip != Some(Slip::NotRounded) && are_all(&looks_the_same) => Some("review.looks_the_same"),
             () if slip.is_none() && books.fitted.has_own_data && are_all(&shows_the_models) => Some("review.own_data"),
-            () if wrong.len() < all.len() && read.iter().all(reads_gap) => Some("review.gap"),
+            () if trial.states.contains(&State::Right) && read.iter().all(reads_gap) => Some("review.gap"),
             () => (!slip.is_some_and(Slip::is_clear)
                 && wrong.len() <= 12
                 && wrong.iter().all(|[cell, _]| probe::is_tied(books, *cell)))
             .then_some("review.tie"),
         }
+    }
+
+    /// Whether the cells that should stay plain have a look of their own, beside those that are rightly marked.
+    fn has_a_further_colour(&mut self, trial: &Trial, wrong: &[[Address; 2]]) -> bool {
+        let mut look = |place: Address| self.books.pupil.marking(place).unwrap_or_default();
+        let right = Vec::from_iter(trial.placed(|it| *it == State::Right).map(|(_, [_, place])| look(place)));
+        let further = Vec::from_iter(wrong.iter().map(|&[_, place]| look(place)));
+        let should_be_plain = |&[cell, _]: &[Address; 2]| self.books.model.marking(cell).is_ok_and(|it| it.is_none());
+        right.iter().any(|it| !it.is_none())
+            && further.iter().all(|it| !right.contains(it))
+            && wrong.iter().all(should_be_plain)
+    }
+
+    /// Whether the pupil has data of their own, and compares with a number that is one of their settings.
+    fn has_own_limit(&self, [cell, place]: [Address; 2], of_rules: bool) -> bool {
+        let books = &self.books;
+        let formulas = |side, at: Address| {
+            books.uses(side).all.iter().filter(move |it| it.is_rule == of_rules && at.is_in(it.range))
+        };
+        let is_the_limit = |setting: Address| {
+            let value = setting.saved(books.pupil.book);
+            let uses_it = |it: &Use| spells_out(&it.formula, value) || it.fixed.contains(&setting.range());
+            let is_alone = [-1, 1]
+                .iter()
+                .filter_map(|&by| setting.moved(by, 0))
+                .all(|it| number(it.saved(books.pupil.book)).is_none());
+            setting.constant(books.pupil.book).and_then(number).is_some_and(|it| it.abs() >= LEAST_TELLING)
+                && is_alone
+                && formulas(Side::Pupil, place).any(uses_it)
+                && !formulas(Side::Model, cell).any(|it| spells_out(&it.formula, value))
+                && books
+                    .original(setting)
+                    .is_none_or(|own| !formulas(Side::Model, cell).any(|it| it.reads(own.range())))
+        };
+        books.fitted.has_own_data && books.survey.cells().filter(|it| it.sheet == place.sheet).any(is_the_limit)
     }
 
     /// A cell shows all its colour rules at once, so a fault where another item's rule applies too may be that item's alone.
@@ -183,11 +201,23 @@ impl Experiment<'_, '_> {
             _ if !probe.changes.iter().all(is_read) && self.reads_other_inputs(&ours, &theirs) => {
                 Some("review.other_data")
             }
-            Origin::Unread | Origin::Nudged if has_gap && slip.is_none() && !is_unmoved => Some("review.other_data"),
+            Origin::Unread | Origin::Nudged | Origin::Rearranged if has_gap && slip.is_none() && !is_unmoved => {
+                Some("review.other_data")
+            }
+            _ if slip.is_none() && !is_unmoved && self.is_tailored(trial) => Some("review.other_data"),
             Origin::Setting if !is_ignored && !is_of_words && !is_unmoved => Some("review.other_data"),
             Origin::Nudged if !is_ignored && !is_of_words && !is_unmoved && slip.is_none() => Some("review.other_data"),
             _ => None,
         }
+    }
+
+    /// Whether the model has a formula of its own for some line amid a column. It then holds for its own data only.
+    fn is_tailored(&self, trial: &Trial) -> bool {
+        let uses = &self.books.model_uses;
+        trial.item.cells.iter().filter(|it| it.area.cols() == 1).any(|&range| {
+            let parts = uses.within(range);
+            parts.len() > 2 && parts.iter().any(|&it| uses.all[it].range.area.rows() > 1)
+        })
     }
 }
 
@@ -195,32 +225,4 @@ fn is_near_function(repair: &Repair) -> bool {
     let is_of = |family: &[&str], text: &str| family.iter().any(|name| text.contains(name));
     repair.slip == Slip::OtherFunction
         && NEAR_FUNCTIONS.iter().any(|family| is_of(family, &repair.piece) && is_of(family, &repair.instead))
-}
-
-/// Whether each of the model's texts has one text of the pupil's in its place throughout, as "yes" may have "x".
-fn are_other_words(pairs: &[[Value; 2]]) -> bool {
-    let is_text = |value: &Value| {
-        matches!(value, Value::Text(_) | Value::Blank | Value::Bool(_)) || [0.into(), 1.into()].contains(value)
-    };
-    let (mut there, mut back) = (FxHashMap::default(), FxHashMap::default());
-    let is_consistent = |[found, wanted]: &[Value; 2]| {
-        let [ours, theirs] = [wanted, found].map(|value| plain(&value.to_string()));
-        is_text(found)
-            && is_text(wanted)
-            && *there.entry(ours.clone()).or_insert(theirs.clone()) == theirs
-            && *back.entry(theirs).or_insert(ours.clone()) == ours
-    };
-    let are_consistent = pairs.iter().all(is_consistent);
-    // The model's own words in other places are a mistake, and a single name proves nothing.
-    let are_new = there.iter().all(|(ours, theirs)| ours == theirs || !there.contains_key(theirs));
-    // A piece of the right text, or more than it, is no other word for it.
-    let are_pieces = there.len() > 3
-        && there.iter().all(|(ours, theirs)| ours.contains(theirs.as_str()) || theirs.contains(ours.as_str()));
-    are_consistent && are_new && !are_pieces && there.len() > 1 && there.len() * 2 <= pairs.len()
-}
-
-/// Whether the model's result can be told from the pupil's throughout.
-fn says_as_much(pairs: &[[Value; 2]]) -> bool {
-    let mut meanings = FxHashMap::default();
-    pairs.iter().all(|[found, wanted]| *meanings.entry(plain(&found.to_string())).or_insert(wanted) == wanted)
 }

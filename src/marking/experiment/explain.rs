@@ -1,29 +1,22 @@
 //! From a trial that has not passed to evidence: the first difference, the smallest change that shows it, and its cause.
 
 use super::Experiment;
-use super::convention::as_seen;
-use super::reading::Diagnosis;
-use super::repairs::{self, Hints, Repair, Slip};
+use super::convention::{Convention, as_seen};
+use super::diagnosis::Diagnosis;
+use super::repairs::{Repair, Slip};
 use super::trial::{State, Trial};
 use crate::marking::address::Address;
-use crate::marking::books::{Changes, Side, Steps};
+use crate::marking::books::{Changes, Steps};
 use crate::marking::evidence::{Evidence, Shortfall};
-use crate::marking::hue::Fit;
-use crate::marking::likeness::{Shown, is_void, number, rounded, same_value};
+use crate::marking::likeness::{Shown, is_void, same_value};
 use crate::marking::message::{Message, Part};
 use crate::marking::probe::{Origin, Probe, Scope};
-use crate::marking::syntax::spells_out;
-use crate::workbook::formula::{Formula, quote_sheet};
-use crate::workbook::{Range, Value};
+use crate::workbook::Value;
+use crate::workbook::formula::Formula;
 
 /// The search for a smaller change gives up after so many tries.
 const MOST_TRIES: usize = 40;
 const CHANGES_SPELLED_OUT: usize = 3;
-/// A repair must hold in so many of the cells that are filled with the same formula.
-const CELLS_REPAIRED: usize = 12;
-/// So many repairs that give the wanted result are tried on so many other data.
-const MOST_REPAIRS: usize = 6;
-const PROVING_PROBES: usize = 5;
 
 /// A cell that is wrong, and the data that show it.
 pub(super) struct Difference {
@@ -39,7 +32,7 @@ impl Experiment<'_, '_> {
     pub(super) fn explain_present(&mut self, trial: &mut Trial) -> Evidence {
         let first = |wanted: &State| trial.placed(|state| state == wanted).next();
         let differs = |how, message| Evidence::differs(how, trial.share_right(), message);
-        let has_formulas = trial.count(|state| !matches!(state, State::Empty | State::Typed | State::Excused)) > 0;
+        let has_formulas = trial.has_formulas();
         let has_failed = trial.count(State::is_fault) > trial.allowance();
         let book = self.books.pupil.book;
         let declined = trial
@@ -135,7 +128,7 @@ impl Experiment<'_, '_> {
     ) -> Evidence {
         let is_confirmed = self.is_the_pupils_own(trial, difference, &diagnosis);
         let helper = diagnosis.helper.map(|pair| {
-            let [found, wanted] = self.quoted(pair);
+            let [found, wanted] = self.quoted(pair, &Convention::default());
             self.about_formula("cause.helper", pair[1]).with("found", found).with("wanted", wanted)
         });
         let slip = diagnosis.repair.as_ref().map(|it| it.message(self.books.pupil.book.program));
@@ -154,9 +147,10 @@ impl Experiment<'_, '_> {
 
     pub(super) fn ask_about_convention(&mut self, trial: &Trial, key: &str) -> Evidence {
         let books = &mut self.books;
-        let differing = trial
-            .placed(State::is_fine)
-            .find(|(_, [cell, place])| books.model.value(*cell) != books.pupil.value(*place));
+        let differing = trial.placed(State::is_fine).find(|(_, [cell, place])| {
+            let [wanted, found] = [books.model.value(*cell), books.pupil.value(*place)].map(Result::unwrap_or_default);
+            !same_value(&found, &wanted)
+        });
         differing.map_or_else(Evidence::agrees, |(index, pair)| self.question(trial, index, pair, key))
     }
 
@@ -187,144 +181,12 @@ impl Experiment<'_, '_> {
         difference
     }
 
-    /// A clear slip in the item's own formula comes first, and then the earliest helper that shows something else.
-    fn diagnose(&mut self, trial: &mut Trial, Difference { pair, probe, .. }: &Difference) -> Diagnosis {
-        let own = self.repair(trial, *pair, probe);
-        let helper =
-            own.as_ref().is_none_or(|it| !it.0.slip.is_clear()).then(|| self.faulty_helper(trial, *pair)).flatten();
-        let (repair, is_proven) = helper.map_or(own, |pair| self.repair(trial, pair, probe)).unzip();
-        Diagnosis { helper, repair, is_proven: is_proven.unwrap_or(false) }
-    }
-
-    /// With whether it holds on other data too.
-    fn repair(&mut self, trial: &mut Trial, pair: [Address; 2], probe: &Probe) -> Option<(Repair, bool)> {
-        let (pupil, [cell, place]) = (self.books.pupil.book, pair);
-        let formula = place.formula(pupil).filter(|_| !trial.is_of_rules())?;
-        if let [(input, _)] = &probe.changes[..]
-            && probe.origin == Origin::Setting
-            && spells_out(formula, input.saved(self.books.model.book))
-            && self
-                .books
-                .place(*input)
-                .is_none_or(|it| !self.books.pupil.precedents(place).iter().any(|&read| it.is_in(read)))
-        {
-            let piece = input.saved(self.books.model.book).to_string();
-            return Some((Repair { slip: Slip::TypedInput, piece, instead: String::new() }, true));
-        }
-        let (found, wanted) = (self.books.pupil.value(place).ok()?, self.books.model.value(cell).ok()?);
-        let model_rounds =
-            self.books.model_uses.at(cell).is_some_and(|it| it.formula.functions().any(|name| name.contains("ROUND")));
-        let is_unrounded = number(&found)
-            .is_some_and(|it| (-3..=6).any(|decimals| same_value(&rounded(it, decimals).into(), &wanted)));
-        if model_rounds && is_unrounded && !formula.functions().any(|name| name.contains("ROUND")) {
-            return Some((Repair { slip: Slip::NotRounded, piece: String::new(), instead: String::new() }, true));
-        }
-        let used = self.books.survey.uses.index_at(place);
-        let copies: Vec<[Address; 2]> = trial
-            .placed(|it| matches!(it, State::Right | State::Wrong))
-            .map(|(_, pair)| pair)
-            .filter(|[_, it]| self.books.survey.uses.index_at(*it) == used)
-            .collect();
-        let copies = copies.iter().copied().step_by(copies.len().div_ceil(CELLS_REPAIRED).max(1));
-        let checked: Vec<[Address; 2]> = [pair].into_iter().chain(copies).collect();
-        let hints = self.hints(pair, checked.get(1).map_or(place, |[_, first]| *first));
-        let mut candidates = repairs::candidates(&formula.text_at(place.cell), &hints);
-        // A formula that is the model's can only read the wrong cells. Any other repair of it would hold by chance.
-        if self.has_the_models_method(pair) {
-            candidates.retain(|(it, _)| {
-                matches!(it.slip, Slip::MissingDollar | Slip::RangeEnd | Slip::OtherCell | Slip::Reversed)
-            });
-        }
-        // With a record on a limit, a range that leaves it out gives the right result too.
-        candidates.sort_by_key(|(it, _)| probe.origin == Origin::OnLimit && it.slip == Slip::RangeEnd);
-        let mut holding: Vec<_> =
-            candidates.into_iter().filter(|it| self.holds(trial, it, &checked)).take(MOST_REPAIRS).collect();
-        // One that spoils a right result is none. And results agree by chance, most of all where they are only 0 or 1.
-        if !holding.is_empty() && !probe.changes.is_empty() {
-            self.books.enter(&[], 0.0, &trial.steps);
-            holding.retain(|it| self.holds(trial, it, &checked));
-        }
-        let likeliest = holding.first().map(|(repair, _)| repair.clone());
-        let (mut is_telling, is_bit) = (true, |value: &Value| [0.into(), 1.into()].contains(value));
-        if !holding.is_empty() && (self.books.places.is_free || is_bit(&wanted)) {
-            let mut results = vec![wanted];
-            let data = self.data();
-            let scope = self.scope(trial, &data);
-            let others = crate::marking::probe::general(&mut self.books, &scope);
-            for other in others.iter().step_by(others.len().div_ceil(PROVING_PROBES)) {
-                self.books.enter(&other.changes, other.days_later(), &trial.steps);
-                holding.retain(|it| self.holds(trial, it, &checked));
-                results.extend(self.books.model.value(cell).ok());
-            }
-            is_telling = !results.iter().all(is_bit);
-        }
-        self.books.enter(&probe.changes, probe.days_later(), &trial.steps);
-        holding.into_iter().next().map(|(repair, _)| (repair, is_telling)).or(likeliest.map(|repair| (repair, false)))
-    }
-
-    /// Whether a repaired formula gives the model's results in these cells, of which the first is the one it is written for.
-    fn holds(&mut self, trial: &mut Trial, (repair, text): &(Repair, String), cells: &[[Address; 2]]) -> bool {
-        // A reference that is pinned again, or put in the model's way, is right for that cell only.
-        let is_local = matches!(repair.slip, Slip::MissingDollar | Slip::OtherCell | Slip::RangeEnd | Slip::TypedInput);
-        let repaired = Formula::new(text, cells[0][1].cell);
-        cells.iter().take(if is_local { 1 } else { usize::MAX }).all(|&[cell, at]| {
-            let pair = self.books.pupil.evaluate(&repaired, at).zip(self.books.model.value(cell).ok());
-            pair.is_some_and(|(found, wanted)| {
-                matches!(wanted, Value::Error(_))
-                    || trial.convention.fit(&Shown::Value(found), &Shown::Value(wanted)) == Fit::Yes
-            })
-        })
-    }
-
-    fn hints(&mut self, [cell, place]: [Address; 2], first: Address) -> Hints {
-        let books = &mut self.books;
-        let (pupil, read) = (books.pupil.book, books.pupil.precedents(place));
-        let ranges: Vec<Range> = books
-            .model
-            .precedents(cell)
-            .into_iter()
-            .filter_map(|it| books.range(it))
-            .filter(|it| !read.contains(it))
-            .collect();
-        let operand = |range: Range| {
-            let sheet = if range.sheet == place.sheet {
-                String::new()
-            } else {
-                format!("{}!", quote_sheet(&pupil.sheets[range.sheet].name))
-            };
-            let value = (range.area.size() == 1).then(|| Address::first_of(range).saved(pupil).to_string());
-            (format!("{sheet}{}", range.area), value)
-        };
-        // Where the model needs no fixed reference, pinning one gives the wanted value only by chance.
-        let needs_dollar =
-            books.model_uses.at(cell).is_some_and(|it| !it.fixed.is_empty() || it.formula.text.contains('$'));
-        Hints {
-            at_first: place
-                .formula(pupil)
-                .map(|it| it.text_at(if needs_dollar { first } else { place }.cell))
-                .unwrap_or_default(),
-            model: books.model_uses.at(cell).map(|it| it.formula.text.to_string()).unwrap_or_default(),
-            operands: ranges.into_iter().map(operand).collect(),
-        }
-    }
-
-    /// The earliest cell on the way that stands for a helper of the model's, and shows something else.
-    fn faulty_helper(&mut self, trial: &Trial, [cell, place]: [Address; 2]) -> Option<[Address; 2]> {
-        let helpers = self.helpers_of(&[place.range()], trial.is_of_rules());
-        let (needed, books) = (self.books.reach(Side::Model, &[cell.range()], trial.is_of_rules()), &mut self.books);
-        let differs = |&[cell, place]: &[Address; 2]| {
-            let values = books.model.value(cell).ok().zip(books.pupil.value(place).ok());
-            needed.contains(cell) && values.is_some_and(|(wanted, found)| !same_value(&found, &wanted))
-        };
-        let differing: Vec<[Address; 2]> = helpers.into_iter().map(<[Address; 2]>::from).filter(differs).collect();
-        let formula = |[_, place]: &[Address; 2]| self.books.survey.uses.index_at(*place);
-        differing.iter().copied().find(|it| differing.last().is_some_and(|last| formula(last) == formula(it)))
-    }
-
     /// What the two cells show, as the pupil's would show it; in full if that hides the difference.
-    fn quoted(&mut self, [cell, place]: [Address; 2]) -> [Part; 2] {
+    fn quoted(&mut self, [cell, place]: [Address; 2], convention: &Convention) -> [Part; 2] {
         let book = self.books.pupil.book;
-        let values = [self.books.pupil.value(place), self.books.model.value(cell)].map(Result::unwrap_or_default);
+        let [found, wanted] =
+            [self.books.pupil.value(place), self.books.model.value(cell)].map(Result::unwrap_or_default);
+        let values = [found, convention.translated(wanted)];
         let [found, wanted] = values.each_ref().map(|value| as_seen(value, book, place, self.language));
         values.map(
             |value| if same_value(&found, &wanted) { Part::quoted(value) } else { Part::shown(&value, book, place) },
@@ -364,7 +226,9 @@ impl Experiment<'_, '_> {
                 .about(place, book)
                 .with("value", Part::shown(&value, book, place));
         }
-        let [found, wanted] = self.quoted(*pair);
+        // A question about the convention must show what the model has.
+        let convention = if probe.origin == Origin::Present { &Convention::default() } else { &trial.convention };
+        let [found, wanted] = self.quoted(*pair, convention);
         self.about_formula("lost.value", place).with("when", when).with("found", found).with("wanted", wanted)
     }
 

@@ -4,31 +4,24 @@
 //! something in the pupil's formulas: another method, or a cell that is known for certain and read by only one of the two.
 
 use super::Experiment;
+use super::diagnosis::Diagnosis;
 use super::explain::Difference;
-use super::repairs::{Repair, Slip};
+use super::repairs::Slip;
 use super::trial::{State, Trial};
 use crate::marking::address::{Address, filled};
 use crate::marking::books::Side;
 use crate::marking::direction::Direction;
-use crate::marking::likeness::{number, same_value};
+use crate::marking::likeness::{Shown, is_void, number, same_value};
 use crate::marking::probe::Origin;
 use crate::marking::syntax::{Syntax, spells_out};
+use crate::workbook::formula::{Formula, Kind, tokens};
 use crate::workbook::{Range, Workbook};
 
 /// A result that is only passed on from cell to cell is followed so far.
 const MOST_RELAYS: usize = 3;
+const FEW_RESULTS: u64 = 3;
 /// The cells of a shorter row may well have been put in another order.
 const LONG_ROW: usize = 6;
-
-/// Where a difference comes from, as far as can be told.
-pub(super) struct Diagnosis {
-    /// The model's cell and the pupil's, if it arises on the way and not in the item's own formula.
-    pub helper: Option<[Address; 2]>,
-    /// Of the formula in which it arises.
-    pub repair: Option<Repair>,
-    /// Whether the repair holds on other data too, which shows that the workbook was read rightly.
-    pub is_proven: bool,
-}
 
 impl Experiment<'_, '_> {
     /// The difference's data must be typed in.
@@ -36,31 +29,58 @@ impl Experiment<'_, '_> {
         let (pair, slip) =
             (difference.pair, diagnosis.repair.as_ref().filter(|_| diagnosis.is_proven).map(|it| it.slip));
         let source = diagnosis.helper.unwrap_or(pair);
+        let reaches = self.books.reaches(pair, trial.is_of_rules());
+        let is_right_now = difference.probe.origin != Origin::Present;
         let is_traced = match slip {
             Some(Slip::MissingDollar) => true,
+            _ if is_right_now && diagnosis.helper.is_some_and(|it| self.is_typed_result(it)) => true,
             _ if diagnosis.helper.is_some() && slip.is_none_or(|it| it == Slip::OtherCell) => false,
-            _ if self.is_about_the_extent(trial, pair) || self.spells_out_a_size(source[0]) => false,
+            _ if self.is_about_the_extent(&reaches) || self.spells_out_a_size(source[0]) => false,
             _ if !trial.is_of_rules() && self.has_the_models_method(source) => {
-                self.reads_known_cells(source) && self.has_known_data(trial, pair)
+                !self.reads_own_table(source[1], slip)
+                    && self.reads_known_cells(source)
+                    && self.has_known_data(&reaches)
             }
             // These two only make the formula read what the model does.
-            None | Some(Slip::OtherCell | Slip::RangeEnd) => self.has_known_data(trial, pair),
+            None | Some(Slip::OtherCell | Slip::RangeEnd) => self.has_known_data(&reaches),
             Some(_) => true,
         };
-        // What is right on the present data has shown that it was found, with its inputs.
-        if difference.probe.origin != Origin::Present {
+        // What is right on the present data has shown that it was found, with its inputs, unless all is zero.
+        let is_telling = |shown: &Shown| trial.is_of_rules() || !is_void(shown.value());
+        if is_right_now && trial.present.iter().flatten().any(is_telling) {
             return is_traced;
         }
-        let wrong = || trial.placed(|state| *state == State::Wrong).map(|(_, pair)| pair);
+        let wrong = || trial.placed(|state| *state == State::Wrong).map(|(_, pair)| pair).chain([pair]);
         let is_nearly_right = slip.is_some_and(|it| it.is_clear() || !self.books.places.is_free);
-        let is_in_place = wrong()
-            .any(|pair| self.is_meant_there(trial, pair) || (is_nearly_right && !self.books.places.is_odd(pair[0])));
+        // A right amount at another place would have been found by its value, as words might not.
+        let is_amount = |shown: &Shown| number(shown.value()).is_some_and(|it| it != 0.0 && it != 1.0);
+        let is_the_only_one = diagnosis.helper.is_none() && trial.present.iter().flatten().any(is_amount);
+        let is_in_place = |pair @ [cell, place]: [Address; 2]| {
+            self.is_meant_there(trial, pair)
+                || (is_nearly_right && !self.books.places.is_odd(cell))
+                || (is_the_only_one && self.is_confirmed(cell, place))
+        };
         is_traced
-            && is_in_place
-            && self.reads_known_inputs(trial, pair)
+            && wrong().any(is_in_place)
+            && !self.has_guessed_input(&reaches[0])
             && !self.is_twisted(pair)
             && !is_shuffled(trial, pair[0])
-            && (slip.is_some() || !self.is_built_otherwise(trial, pair))
+            && (slip.is_some() || !self.is_built_otherwise(&reaches))
+    }
+
+    /// Whether a formula names a whole column of a table of the pupil's own data. That knows better where they end.
+    fn reads_own_table(&self, place: Address, slip: Option<Slip>) -> bool {
+        let names_a_column = |formula: &Formula| tokens(&formula.text).any(|it| it.kind == Kind::Table);
+        self.books.fitted.has_own_data
+            && slip.is_none()
+            && place.formula(self.books.pupil.book).is_some_and(names_a_column)
+    }
+
+    /// Whether the pupil has typed in a result that the model computes on the way. A whole column may have been given so.
+    fn is_typed_result(&self, [cell, place]: [Address; 2]) -> bool {
+        place.constant(self.books.pupil.book).is_some()
+            && self.is_certain(cell)
+            && self.books.model_uses.at(cell).is_some_and(|it| it.range.area.size() <= FEW_RESULTS)
     }
 
     /// Whether the pupil means a cell as the answer. In a layout of their own, only a heading or right neighbours say so.
@@ -125,9 +145,10 @@ impl Experiment<'_, '_> {
     }
 
     /// Whether the model's formula has written into it how many rows or like columns it had, as a mean of six marks may.
-    /// It is then no model for the pupil's number of them.
+    /// That it is given the pupil's number is a guess.
     fn spells_out_a_size(&self, cell: Address) -> bool {
-        let sizes = self.books.places.resize.bands().iter().map(|band| band.lines().count() as f64);
+        let sizes =
+            self.books.places.resize.bands().iter().flat_map(|band| [band.lines().count() as f64, band.count.into()]);
         let mut numbers = sizes.flat_map(|size| [size, 100.0 * size]).filter(|&it| it > 2.0);
         self.books.model_uses.at(cell).is_some_and(|used| {
             used.formula.text.contains('/') && numbers.any(|it| spells_out(&used.formula, &it.into()))

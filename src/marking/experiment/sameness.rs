@@ -3,9 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::Experiment;
+use super::trial::{State, Trial};
 use crate::marking::address::Address;
+use crate::marking::books::Side;
 use crate::marking::direction::Direction;
+use crate::marking::evidence::Evidence;
 use crate::marking::likeness::number;
+use crate::marking::message::Message;
 use crate::marking::probe;
 use crate::marking::syntax::{Syntax, is_comparison, spells_out};
 use crate::marking::task::item::Item;
@@ -55,6 +59,20 @@ impl Experiment<'_, '_> {
             }
         }
         worst
+    }
+
+    /// For a rule that has passed, though it is the model's but for the sign of its comparison.
+    pub(super) fn ask_about_limit_of_rule(&self, trial: &Trial) -> Option<Evidence> {
+        let (_, [cell, place]) = trial.placed(State::is_fine).last()?;
+        let outline = |side, at: Address| {
+            let mut rules = self.books.uses(side).all.iter().filter(|it| it.is_rule && at.is_in(it.range));
+            rules.next().filter(|_| rules.next().is_none()).map(|it| Syntax::of(&it.formula.text).outline())
+        };
+        let (ours, theirs) = (outline(Side::Model, cell)?, outline(Side::Pupil, place)?);
+        let has_other_sign = ours.iter().zip(&theirs).any(|(own, its)| own != its && is_comparison(own));
+        let question = Message::new("review.other_limit_of_rule").about(place, self.books.pupil.book);
+        (has_other_sign && of_outlines(&ours, &theirs) == Sameness::OtherLimit)
+            .then(|| Evidence::unclear(question).at(trial.found()))
     }
 
     /// Whether a formula is the model's but for a range that leaves out a cell of the data, or an earlier result.

@@ -5,9 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Experiment;
 use super::trial::{State, Trial};
 use crate::marking::address::Address;
-use crate::marking::labels::label_of;
 use crate::marking::likeness::same_value;
-use crate::marking::locate::{Key, Label};
+use crate::marking::locate::Key;
 use crate::marking::probe;
 use crate::marking::task::item::Requirement;
 use crate::workbook::{Range, Value};
@@ -27,8 +26,8 @@ struct Piece {
 }
 
 impl Experiment<'_, '_> {
-    /// Other places for the trial's cells, if formulas that are not `taken` show the model's results there.
-    pub(super) fn search(&mut self, trial: &Trial, taken: &FxHashSet<Address>) -> Option<Vec<Option<Address>>> {
+    /// Other places for the trial's cells, if formulas that are free show the model's results there.
+    pub(super) fn search(&mut self, trial: &Trial, is_free: impl Fn(Address) -> bool) -> Option<Vec<Option<Address>>> {
         self.books.enter(&[], 0.0, &trial.steps);
         let books = &mut self.books;
         let wanted: Vec<Value> =
@@ -43,9 +42,7 @@ impl Experiment<'_, '_> {
             .filter(|it| !it.is_rule && !crate::marking::syntax::reads_nothing(&it.formula))
             .map(|it| it.range)
         {
-            for cell in Address::all_of(range)
-                .filter(|&cell| !taken.contains(&cell) && !books.places.reserved.iter().any(|&it| cell.is_in(it)))
-            {
+            for cell in Address::all_of(range).filter(|&cell| is_free(cell) && books.places.may_answer(cell.range())) {
                 if let Some(key) =
                     books.pupil.value(cell).ok().as_ref().and_then(Key::of).filter(|key| keys.contains(key))
                 {
@@ -141,7 +138,7 @@ impl Experiment<'_, '_> {
         let data = self.data();
         let scope = self.scope(trial, &data);
         let probes = probe::general(&mut self.books, &scope);
-        for probe in probes.iter().step_by(probes.len().div_ceil(TELLING_PROBES)) {
+        for probe in probes.iter().step_by(probes.len().div_ceil(TELLING_PROBES)).chain(&trial.witness) {
             self.books.enter(&probe.changes, probe.days_later(), &trial.steps);
             for Piece { cells, candidates } in pieces.iter_mut() {
                 for (places, misses) in candidates {
@@ -157,13 +154,6 @@ impl Experiment<'_, '_> {
                 }
             }
         }
-    }
-
-    /// Whether the heading or label of some cells of the pupil's is like the item's.
-    pub(super) fn is_labelled_alike(&self, trial: &Trial, found: Range) -> bool {
-        let ours = trial.item.cells.first().and_then(|&range| label_of(self.books.model.book, range));
-        let labels = ours.zip(label_of(self.books.pupil.book, found));
-        labels.and_then(|((_, a), (_, b))| Label::of(a).zip(Label::of(b))).is_some_and(|(a, b)| a.likeness(&b) > 0.6)
     }
 }
 

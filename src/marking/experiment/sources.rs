@@ -3,7 +3,6 @@
 use rustc_hash::FxHashSet;
 
 use super::Experiment;
-use super::trial::Trial;
 use crate::marking::address::{Address, filled};
 use crate::marking::books::Side;
 use crate::marking::likeness::number;
@@ -17,13 +16,12 @@ pub(super) const FEWEST_COPIED: usize = 3;
 impl Experiment<'_, '_> {
     /// Where each of the two rests on typed cells that the other does not read, those must be known for certain, and be
     /// no copies of one another. Or else the pupil's may be the same data in another place.
-    pub(super) fn has_known_data(&mut self, trial: &Trial, pair: [Address; 2]) -> bool {
-        let [ours, theirs] = self.books.reaches(pair, trial.is_of_rules());
+    pub(super) fn has_known_data(&self, [ours, theirs]: &[Reach; 2]) -> bool {
         let (books, model, pupil) = (&self.books, self.books.model.book, self.books.pupil.book);
         let is_unread = |cell: &Address| books.place(*cell).is_none_or(|place| !theirs.contains(place));
         let is_needless = |place: &Address| books.original(*place).is_none_or(|cell| !ours.contains(cell));
-        let missing: Vec<Address> = data_in(&ours, model).filter(is_unread).collect();
-        let extra: Vec<Address> = data_in(&theirs, pupil).filter(is_needless).collect();
+        let missing: Vec<Address> = data_in(ours, model).filter(is_unread).collect();
+        let extra: Vec<Address> = data_in(theirs, pupil).filter(is_needless).collect();
         let keys: FxHashSet<Key> = missing.iter().filter_map(|it| Key::of(it.saved(model))).collect();
         let copied = extra.iter().filter(|it| Key::of(it.saved(pupil)).is_some_and(|key| keys.contains(&key)));
         let is_known = |&place: &Address| {
@@ -37,7 +35,7 @@ impl Experiment<'_, '_> {
                 .any(|&it| books.uses(side).all[it].formula.functions().any(|name| name == "TODAY" || name == "NOW"))
         };
         // A date of the pupil's own may stand for the present day.
-        if reads_clock(&ours, Side::Model) && !reads_clock(&theirs, Side::Pupil) && !extra.is_empty() {
+        if reads_clock(ours, Side::Model) && !reads_clock(theirs, Side::Pupil) && !extra.is_empty() {
             return false;
         }
         missing.is_empty()
@@ -50,8 +48,7 @@ impl Experiment<'_, '_> {
 
     /// Whether the two workbooks may only disagree about where a table ends: the model reads a line that may be no record,
     /// or the pupil's range goes on over numbers that may be one.
-    pub(super) fn is_about_the_extent(&mut self, trial: &Trial, pair: [Address; 2]) -> bool {
-        let [ours, theirs] = self.books.reaches(pair, trial.is_of_rules());
+    pub(super) fn is_about_the_extent(&self, [ours, theirs]: &[Reach; 2]) -> bool {
         let books = &self.books;
         let is_left_out =
             |cell: Address| books.places.is_odd(cell) && books.place(cell).is_some_and(|place| !theirs.contains(place));
@@ -89,40 +86,16 @@ impl Experiment<'_, '_> {
         reach.cells(books.pupil.book).filter(is_stranger).take(FEWEST_COPIED).count()
     }
 
-    /// Whether the model has computed with the inputs that the pupil means: all of its own are confirmed, or the pupil's
-    /// formula reads nothing that could be another.
-    pub(super) fn reads_known_inputs(&mut self, trial: &Trial, pair: [Address; 2]) -> bool {
-        let [ours, theirs] = self.books.reaches(pair, trial.is_of_rules());
+    /// Whether an input of the model's has a counterpart that is only a guess.
+    pub(super) fn has_guessed_input(&self, ours: &Reach) -> bool {
         let books = &self.books;
-        let inputs = || {
-            ours.cells(books.model.book)
-                .filter(|it| it.constant(books.model.book).is_some() && books.fitted.task.is_input(*it))
-        };
-        let is_guessed =
-            |input: Address| books.places.link(input).is_some_and(|link| !link.is_predicted && !link.is_confirmed);
-        let is_passed_by = |input: Address| {
-            let is_copied = || {
-                self.strangers(&theirs) >= FEWEST_COPIED
-                    && books.place(input).is_some_and(|it| !books.survey.is_named(it))
-            };
-            books
-                .place(input)
-                .is_some_and(|it| !theirs.contains(it) && (!books.survey.is_read(it.range()) || is_copied()))
-        };
-        let may_be_elsewhere = match inputs().all(|input| books.place(input).is_some()) {
-            true => {
-                inputs().step_by(inputs().count() / 20 + 1).filter(|&it| is_passed_by(it)).count() * 4
-                    > inputs().count().min(20)
-                    && self.strangers(&theirs) > 0
-            }
-            false => self.strangers(&theirs) > 0 || self.reads_other_inputs(&ours, &theirs),
-        };
-        !inputs().any(is_guessed) && !may_be_elsewhere
+        let is_guessed = |cell| books.places.link(cell).is_some_and(|link| !link.is_predicted && !link.is_confirmed);
+        let typed = ours.cells(books.model.book).filter(|it| it.constant(books.model.book).is_some());
+        typed.filter(|&cell| books.fitted.task.is_input(cell)).any(is_guessed)
     }
 
     /// Whether the two compute from numbers that the other has no cells for. A difference may then lie in those alone.
-    pub(super) fn is_built_otherwise(&mut self, trial: &Trial, pair: [Address; 2]) -> bool {
-        let [ours, theirs] = self.books.reaches(pair, trial.is_of_rules());
+    pub(super) fn is_built_otherwise(&self, [ours, theirs]: &[Reach; 2]) -> bool {
         let books = &self.books;
         let is_lacking = |cell: Address| {
             let is_input = books.fitted.task.is_input(cell);

@@ -1,24 +1,20 @@
 //! One item at one place of the pupil's workbook: first on the present data, then on others.
 
+use rustc_hash::FxHashSet;
+
 use super::Experiment;
-use super::convention::{Convention, Sample};
-use super::explain::Difference;
-use crate::calc::{Cause, Refusal};
+use super::convention::Convention;
+use crate::calc::Refusal;
 use crate::marking::address::{Address, around};
-use crate::marking::books::{Books, Side, Steps};
+use crate::marking::books::Steps;
 use crate::marking::checks::Check;
 use crate::marking::evidence::{Evidence, Finding};
-use crate::marking::hue::Fit;
-use crate::marking::likeness::{Shown, is_nothing, is_void, number};
+use crate::marking::likeness::{Shown, is_nothing, number};
 use crate::marking::message::Message;
-use crate::marking::probe::{self, Origin, Probe, Scope};
-use crate::marking::syntax::{Syntax, reads_nothing};
-use crate::marking::task::item::Item;
-use crate::workbook::formula::Formula;
+use crate::marking::probe::Probe;
+use crate::marking::syntax::reads_nothing;
+use crate::marking::task::item::{Item, Requirement};
 use crate::workbook::{Range, Value};
-
-/// After so many differences that are only doubts, no surer one is looked for.
-const MOST_DOUBTS: usize = 4;
 
 /// What is known of one of the item's cells.
 #[derive(Debug, Clone, PartialEq)]
@@ -59,6 +55,8 @@ pub(super) struct Trial<'a> {
     pub convention: Convention,
     /// Whether the pupil's results were the model's to the last digit, throughout.
     pub is_exact: bool,
+    /// The data with which it went wrong, if the present ones did not show that.
+    pub witness: Option<Probe>,
 }
 
 impl Trial<'_> {
@@ -83,6 +81,10 @@ impl Trial<'_> {
     /// Around the pupil's cells that hold something.
     pub fn found(&self) -> Option<Range> {
         around(self.placed(|state| !matches!(state, State::Empty | State::Excused)).map(|(_, [_, place])| place))
+    }
+
+    pub fn has_formulas(&self) -> bool {
+        self.count(|it| !matches!(it, State::Empty | State::Typed | State::Excused)) > 0
     }
 
     pub fn is_of_rules(&self) -> bool {
@@ -123,6 +125,7 @@ impl<'a> Experiment<'a, '_> {
                         State::Right
                     }
                 }
+                Some(entry) if entry.is_word() && self.may_be_a_heading(item, cell) => State::Excused,
                 Some(_) if is_computed && !books.fitted.copies.contains(&cell) => State::Typed,
                 Some(_) => State::Right,
             }
@@ -136,7 +139,17 @@ impl<'a> Experiment<'a, '_> {
             steps,
             convention: Convention::of(item),
             is_exact: true,
+            witness: None,
         }
+    }
+
+    /// Whether a cell begins a column of numbers that has grown longer than the model's, perhaps by its heading.
+    fn may_be_a_heading(&self, item: &Item, cell: Address) -> bool {
+        let has_grown = |range: &Range| {
+            let [first, last] = [Address::first_of(*range), Address::last_of(*range)].map(|it| self.original.cell(it));
+            cell == Address::first_of(*range) && range.area.rows() > last.cell.row.abs_diff(first.cell.row) + 1
+        };
+        self.original.entry(cell).is_some_and(|it| it.is_number) && item.cells.iter().any(has_grown)
     }
 
     /// A text above numbers. Programs differ on whether a rule about numbers marks it.
@@ -177,6 +190,8 @@ impl<'a> Experiment<'a, '_> {
             };
         }
         trial.is_exact &= trial.count(|state| !state.is_fine()) == 0;
+        self.settle_words(trial);
+        self.keep_to_the_originals(trial);
         if trial.count(State::is_fault) > trial.allowance() || !trial.states.contains(&State::Right) {
             return self.explain_present(trial);
         }
@@ -184,6 +199,23 @@ impl<'a> Experiment<'a, '_> {
         let doubt = doubt.or_else(|| trial.convention.doubt.map(|key| self.ask_about_convention(trial, key)));
         let evidence = self.probe(trial);
         doubt.filter(|_| !matches!(evidence.finding, Finding::Differs { .. })).unwrap_or(evidence)
+    }
+
+    /// Where one right cell is enough, it is the one that was written. A copy of a wrong formula is right by chance.
+    fn keep_to_the_originals(&self, trial: &mut Trial) {
+        if trial.item.require != Requirement::OneCell || trial.is_of_rules() {
+            return;
+        }
+        let uses = &self.books.survey.uses;
+        let failing = trial.placed(|it| *it == State::Wrong).filter_map(|(_, [_, place])| uses.index_at(place));
+        let failing: FxHashSet<usize> = failing.collect();
+        let is_copy = |place: Address| {
+            let filled = uses.index_at(place).filter(|it| failing.contains(it)).map(|it| uses.all[it].range);
+            filled.is_some_and(|range| ![Address::first_of(range), Address::last_of(range)].contains(&place))
+        };
+        for (index, _) in Vec::from_iter(trial.placed(|it| *it == State::Right).filter(|(_, [_, it])| is_copy(*it))) {
+            trial.states[index] = State::Excused;
+        }
     }
 
     /// Whether all the single cells that a cell of the model reads are empty.
@@ -194,163 +226,6 @@ impl<'a> Experiment<'a, '_> {
         !trial.is_of_rules()
             && !own.is_empty()
             && cells.all(|cell| self.books.model.value(cell).is_ok_and(|it| is_nothing(&it)))
-    }
-
-    fn settle_convention(&mut self, trial: &mut Trial) {
-        let (pupil, books) = (self.books.pupil.book, &mut self.books);
-        let pairs: Vec<[Address; 2]> = trial
-            .placed(|state| *state == State::Right)
-            .map(|(_, pair)| pair)
-            .filter(|_| !trial.is_of_rules())
-            .collect();
-        let mut sample = |&[cell, place]: &[Address; 2]| {
-            let (wanted, found) = (number(&books.model.value(cell).ok()?)?, number(&books.pupil.value(place).ok()?)?);
-            Some(Sample { found, wanted, formats: [self.original.format(cell), &place.style(pupil).number_format] })
-        };
-        let samples: Vec<Sample> = pairs.iter().filter_map(&mut sample).collect();
-        let rounds = |side, cell| {
-            self.books.uses(side).at(cell).is_some_and(|it| it.formula.functions().any(|name| name.contains("ROUND")))
-        };
-        let may_round =
-            pairs.first().is_some_and(|&[cell, place]| rounds(Side::Pupil, place) && !rounds(Side::Model, cell));
-        trial.convention.settle(&samples, trial.allowance().min(samples.len() / 4), may_round);
-    }
-
-    /// How a cell stands with the data that are typed in now, and what the model shows.
-    pub(super) fn observe(&mut self, trial: &mut Trial, [cell, place]: [Address; 2]) -> (State, Option<Shown>) {
-        let wanted = match self.books.model.see(cell, trial.item.check) {
-            Ok(wanted) => wanted,
-            Err(refusal) => return (State::Declined(refusal), None),
-        };
-        let found = match self.books.pupil.see(place, trial.item.check) {
-            Ok(found) => found,
-            Err(Refusal { cause: Cause::Link, .. }) => return (State::Linked, Some(wanted)),
-            Err(Refusal { cause: Cause::Circle, .. })
-                if !self.books.pupil.book.has(crate::workbook::Feature::Iteration) =>
-            {
-                return (State::Circular, Some(wanted));
-            }
-            Err(refusal) => return (State::Declined(refusal), Some(wanted)),
-        };
-        trial.is_exact &= found == wanted || crate::marking::likeness::same_value(found.value(), wanted.value());
-        let state = match trial.convention.fit(&found, &wanted) {
-            // Where the model itself has no result, any way of saying so will do.
-            _ if matches!(wanted.value(), Value::Error(_)) => State::Excused,
-            Fit::Yes => State::Right,
-            Fit::Doubtful => State::Doubtful,
-            Fit::No
-                if trial.item.allows_any("fallback")
-                    && !trial.is_of_rules()
-                    && is_void(found.value())
-                    && is_void(wanted.value()) =>
-            {
-                State::Right
-            }
-            Fit::No if trial.is_of_rules() || !self.hides_undefined(cell, wanted.value()) => State::Wrong,
-            Fit::No if trial.item.allows_any("fallback") && !matches!(found.value(), Value::Error(_)) => State::Excused,
-            Fit::No => State::Placeholder,
-        };
-        (state, Some(wanted))
-    }
-
-    /// Whether the model shows a constant there because a part of its formula is an error.
-    fn hides_undefined(&mut self, cell: Address, shown: &Value) -> bool {
-        let Some(formula) = cell.formula(self.books.model.book) else { return false };
-        let syntax = Syntax::of(&formula.text);
-        let guards = syntax.calls().filter(|call| matches!(call.name.as_str(), "IF" | "IFERROR" | "IFNA"));
-        let mut evaluate = |span| self.books.model.evaluate(&Formula::new(&syntax.text(span), formula.origin), cell);
-        guards.collect::<Vec<_>>().into_iter().any(|call| {
-            let is_constant = |span: &std::ops::Range<usize>| span.len() <= 1;
-            let values: Vec<_> =
-                call.arguments.iter().map(|span| (is_constant(span), evaluate(span.clone()))).collect();
-            values.iter().any(|(_, value)| matches!(value, Some(Value::Error(_))))
-                && values.iter().any(|(is_constant, value)| *is_constant && value.as_ref() == Some(shown))
-        })
-    }
-
-    pub(super) fn scope<'s>(&mut self, trial: &Trial, data: &'s [probe::Data]) -> Scope<'s> {
-        let cells: Vec<[Address; 2]> = trial.placed(|state| *state == State::Right).map(|(_, pair)| pair).collect();
-        let (places, with_rules) = (super::as_ranges(cells.iter().map(|[_, place]| *place)), trial.is_of_rules());
-        let (model, pupil) = (
-            self.books.reach(Side::Model, &trial.item.cells, with_rules),
-            self.books.reach(Side::Pupil, &places, with_rules),
-        );
-        Scope { data, cells, with_rules, model, pupil }
-    }
-
-    fn probe(&mut self, trial: &mut Trial) -> Evidence {
-        let data = self.data();
-        let scope = self.scope(trial, &data);
-        let inputs = &self.books.fitted.task.inputs;
-        // A rule that marks nothing yet has shown nothing by agreeing.
-        let is_marked = |shown: &Shown| matches!(shown, Shown::Marking(marking) if !marking.is_none());
-        let is_unproven = !trial.present.iter().flatten().any(is_marked);
-        if is_unproven && self.lacks_rules(trial) {
-            return self.explain_no_rule(trial);
-        }
-        let must_respond = is_unproven && inputs.iter().any(|&input| scope.model.meets(input));
-        let (mut doubts, mut has_responded) = (Vec::new(), false);
-        for (is_last_resort, generate) in
-            [(false, probe::general as fn(&mut Books, &Scope) -> _), (false, probe::aimed), (true, probe::reckless)]
-        {
-            if (is_last_resort && (has_responded || !must_respond)) || doubts.len() == MOST_DOUBTS {
-                break;
-            }
-            for probe in generate(&mut self.books, &scope) {
-                // The boldest data are tried only while it is not known that the formula follows any.
-                if is_last_resort && has_responded && probe.origin == Origin::Stretched {
-                    break;
-                }
-                match self.try_probe(trial, &scope, &probe, &mut has_responded) {
-                    Some(evidence) if matches!(evidence.finding, Finding::Differs { .. }) && evidence.is_confirmed => {
-                        return evidence;
-                    }
-                    doubt => doubts.extend(doubt),
-                }
-                if doubts.len() == MOST_DOUBTS {
-                    break;
-                }
-            }
-        }
-        let untested = || Evidence::unclear(self.about_formula("review.untested", scope.cells[0][1]));
-        let doubt = doubts.into_iter().next().or_else(|| (!has_responded && must_respond).then(untested));
-        doubt.unwrap_or_else(Evidence::agrees).at(trial.found())
-    }
-
-    /// Nothing if the item stays right with these data, or if they are no fair test.
-    fn try_probe(
-        &mut self,
-        trial: &mut Trial,
-        scope: &Scope,
-        probe: &Probe,
-        has_responded: &mut bool,
-    ) -> Option<Evidence> {
-        self.books.enter(&probe.changes, probe.days_later(), &trial.steps);
-        let is_negative =
-            |shown: &Option<Shown>| shown.as_ref().and_then(|it| number(it.value())).is_some_and(|it| it < 0.0);
-        let may_be_negative = probe.origin == Origin::Rearranged || trial.present.iter().any(is_negative);
-        let (mut wrong, mut responds) = (Vec::new(), false);
-        let watched = trial
-            .placed(|state| *state == State::Right)
-            .filter(|(_, [cell, _])| probe.only.is_none_or(|only| only == *cell));
-        for (index, pair) in watched.collect::<Vec<_>>() {
-            let (state, wanted) = self.observe(trial, pair);
-            let is_fair = may_be_negative || !is_negative(&wanted);
-            responds |= state == State::Right && wanted != trial.present[index];
-            wrong.extend((state.is_fault() && is_fair).then_some((index, pair)));
-        }
-        *has_responded |= responds;
-        let &(index, pair) = wrong.first()?;
-        if !trial.is_of_rules() && probe::is_tied(&mut self.books, pair[0]) {
-            return None;
-        }
-        if trial.count(State::is_fault) + wrong.len() <= trial.allowance() {
-            wrong.iter().for_each(|(index, _)| trial.states[*index] = State::Wrong);
-            return None;
-        }
-        let difference = self.shrink(trial, Difference { index, pair, probe: probe.clone() });
-        let right = trial.share_right() - wrong.len() as f64 / trial.cells.len() as f64;
-        self.explain_changed(trial, scope, &difference, right)
     }
 
     /// Names a cell of the pupil's with its formula.

@@ -2,14 +2,11 @@
 
 use crate::marking::address::Address;
 use crate::marking::labels::label_of;
-use crate::marking::likeness::{number, same_value};
+use crate::marking::likeness::{LEAST_TELLING, number, same_value};
 use crate::marking::locate::{Label, Survey};
 use crate::marking::open_book::OpenBook;
 use crate::marking::task::Task;
 use crate::marking::uses::Reach;
-
-/// A smaller whole number is equal to another by chance.
-const LEAST_TELLING: f64 = 13.0;
 
 /// Each copy with its original. A pupil may rightly refer to the original, so the copy must follow it.
 pub(crate) fn typed_copies(open: &mut OpenBook, model: &Survey, task: &Task, reach: &Reach) -> Vec<(Address, Address)> {

@@ -6,6 +6,7 @@ mod resize;
 
 pub(crate) use copies::typed_copies;
 pub(crate) use resize::Resize;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::address::Address;
 use super::checks::Check;
@@ -13,6 +14,7 @@ use super::likeness::{is_nothing, number, written_number};
 use super::locate::{Constants, Correspondence, Link, Locator};
 use super::open_book::{Entries, OpenBook};
 use super::task::Task;
+use super::uses::Use;
 use crate::workbook::formula::{Formula, quote_sheet};
 use crate::workbook::{Content, Extent, Range, Value, Workbook};
 
@@ -24,6 +26,8 @@ pub(crate) struct Fitted {
     pub steadied: Entries,
     /// Labels that the pupil computes and the model has typed. The model takes them anew whenever the data change.
     pub mirrored: Vec<Address>,
+    /// For a single input that the pupil has typed on every line: the further cells, which change with it.
+    pub repeats: FxHashMap<Address, Vec<Address>>,
     /// The model's typed copies, which are formulas now.
     pub copies: Vec<Address>,
     /// Whether any input is not the model's.
@@ -41,6 +45,7 @@ impl Fitted {
             task: task.clone(),
             steadied: Entries::default(),
             mirrored: Vec::new(),
+            repeats: FxHashMap::default(),
             copies: Vec::new(),
             has_own_data: !resize.is_none(),
             has_own_constants: places.has_resized_lookup,
@@ -53,10 +58,16 @@ impl Fitted {
         for (cell, link) in places.links() {
             let is_in = |ranges: &[Range]| ranges.iter().any(|&range| cell.is_in(range));
             let is_input = is_in(&fitted.task.inputs);
+            if is_input && read.contains(&cell.range()) {
+                fitted.repeats.extend(
+                    Some((cell, repeats(locator, places, &read, [cell, link.pupil]))).filter(|it| it.1.len() > 1),
+                );
+            }
             if (is_input || is_in(&read)) && !is_in(&arrays) && cell.formula(&fitted.book).is_none() {
                 fitted.take(locator, pupil, (cell, link), is_input, places.constants);
             }
         }
+        fitted.take_hidden_rows(locator, places);
         for &(copy, original) in &locator.copies {
             let (copy, original) = (resize.cell(copy), resize.cell(original));
             let text = format!("{}!{}", quote_sheet(&model.book.sheets[original.sheet].name), original.cell.absolute());
@@ -75,6 +86,20 @@ impl Fitted {
             }
         }
         fitted
+    }
+
+    /// What a filter hides is the pupil's own choice, as the data are, and `SUBTOTAL` follows it.
+    fn take_hidden_rows(&mut self, locator: &Locator, places: &Correspondence) {
+        let skips_rows = |used: &&Use| used.formula.functions().any(|name| name == "SUBTOTAL" || name == "AGGREGATE");
+        let read = locator.model.uses.all.iter().filter(skips_rows).flat_map(Use::read);
+        let cells: Vec<Address> = read.flat_map(|range| Address::all_of(places.resize.range(range))).collect();
+        for sheet in FxHashSet::from_iter(cells.iter().map(|cell| cell.sheet)) {
+            let row = |cell: &Address| {
+                let own = places.link(*cell).map(|it| locator.pupil.book.sheets[it.pupil.sheet].row(it.pupil.cell.row));
+                (cell.cell.row, own.unwrap_or_else(|| locator.model.book.sheets[sheet].row(cell.cell.row)))
+            };
+            self.book.sheets[sheet].set_rows(cells.iter().filter(|cell| cell.sheet == sheet).map(row));
+        }
     }
 
     /// The ranges that the model's arrays fill. One that only lists labels, which the pupil has typed, is taken out.
@@ -148,4 +173,18 @@ impl Fitted {
             _ => drop(cells.insert(cell.cell, Content::Constant(new))),
         }
     }
+}
+
+/// The cells beneath an input's counterpart that hold the same, and stand for nothing that the model reads.
+fn repeats(locator: &Locator, places: &Correspondence, read: &[Range], [input, first]: [Address; 2]) -> Vec<Address> {
+    let book = locator.pupil.book;
+    let repeat = |down: i32| {
+        let (cell, place) = (input.moved(down, 0)?, first.moved(down, 0)?);
+        let is_spare = match places.link(cell).is_some_and(|link| link.pupil == place) {
+            true => !read.iter().any(|&range| cell.is_in(range)),
+            false => !places.claims(place),
+        };
+        (is_spare && first.constant(book)? == place.constant(book)?).then_some(place)
+    };
+    (1..).map_while(repeat).collect()
 }

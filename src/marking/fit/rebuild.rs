@@ -28,11 +28,8 @@ pub(super) fn resized(model: &Workbook, uses: &Uses, resize: &Resize) -> Workboo
                         .entry(used)
                         .or_insert_with(|| {
                             let used = &uses.all[used];
-                            mover.formula(&if is_repeated(used) {
-                                mover.pinned(&used.formula)
-                            } else {
-                                used.formula.clone()
-                            })
+                            let formula = with_its_count(used, uses, resize);
+                            mover.formula(&if is_repeated(used) { mover.pinned(&formula) } else { formula })
                         })
                         .clone();
                     Content::Formula { formula, extent, saved: None }
@@ -67,6 +64,24 @@ pub(super) fn resized(model: &Workbook, uses: &Uses, resize: &Resize) -> Workboo
         name.formula.text = moved.text;
     }
     book
+}
+
+/// A formula that divides a sum by its number of terms, or by a hundred times that, gets the pupil's number.
+fn with_its_count(used: &Use, uses: &Uses, resize: &Resize) -> Formula {
+    let helpers = used.read().flat_map(|range| uses.within(range)).flat_map(|index| uses.all[index].read());
+    let read: Vec<Range> = used.read().chain(helpers).collect();
+    let is_summed = |band: &&Band| {
+        read.iter().any(|it| it.meets(band.range) && band.direction.records(it.area) == band.lines())
+            && !used.range.meets(band.range)
+    };
+    let syntax = Syntax::of(&used.formula.text);
+    let changed = syntax.changed(|at, token| {
+        let divisor: u32 = token.text.parse().ok().filter(|_| at > 0 && syntax.0[at - 1].text == "/")?;
+        let counts = resize.bands().iter().filter(is_summed).map(|band| (band.lines().count() as u32, band.count));
+        let mut sizes = counts.flat_map(|(old, new)| [(old, new), (100 * old, 100 * new)]);
+        sizes.find(|&(old, _)| old == divisor).map(|(_, new)| new.to_string())
+    });
+    if used.formula.text.contains('/') { Formula::new(&changed, used.formula.origin) } else { used.formula.clone() }
 }
 
 struct Mover<'a> {

@@ -12,7 +12,7 @@ pub(crate) struct Band {
     pub range: Range,
     /// `Down` for rows.
     pub direction: Direction,
-    count: u32,
+    pub count: u32,
     /// Lists that stand beside it and reach past its end. They are not torn apart.
     beside: Vec<Area>,
 }

@@ -38,10 +38,10 @@ pub(crate) struct Correspondence {
     pub has_resized_lookup: bool,
     /// Whether most of the answers are not at the model's addresses. A place then says little about what is meant.
     pub is_free: bool,
-    /// Whether it began with no cell located.
-    pub is_unlinked: bool,
-    /// The pupil's cells that are no answer to any of the items at hand.
-    pub reserved: Vec<Range>,
+    /// The pupil's sheets that are no part of the work.
+    pub(super) unrelated: Vec<usize>,
+    /// The pupil's cells that have earned other items than those at hand.
+    pub(super) reserved: Vec<Range>,
     /// Whether every cell is its own counterpart.
     pub(super) is_in_place: bool,
     /// By the fitted model's cells. One that is `None` is left out of a table that the pupil has.
@@ -69,6 +69,15 @@ impl Correspondence {
     /// Whether a cell of the fitted model is in a line that may not belong to the pupil's table.
     pub fn is_odd(&self, fitted: Address) -> bool {
         self.odd.contains(&fitted)
+    }
+
+    pub fn is_unrelated(&self, pupils_sheet: usize) -> bool {
+        self.unrelated.contains(&pupils_sheet)
+    }
+
+    /// Whether some cells of the pupil's may answer one of the items at hand.
+    pub fn may_answer(&self, pupil: Range) -> bool {
+        !self.is_unrelated(pupil.sheet) && self.reserved.iter().all(|it| !it.meets(pupil))
     }
 
     pub fn links(&self) -> impl Iterator<Item = (Address, Link)> {

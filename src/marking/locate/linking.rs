@@ -50,8 +50,8 @@ impl<'a> Linker<'a> {
             constants,
             has_resized_lookup: false,
             is_free: false,
-            is_unlinked: false,
-            reserved: locator.given.clone(),
+            unrelated: locator.unrelated.clone(),
+            reserved: Vec::new(),
             is_in_place: false,
             links: Default::default(),
             odd: Default::default(),
@@ -200,7 +200,8 @@ impl<'a> Linker<'a> {
         let tables = std::mem::take(&mut self.tables);
         tables.iter().for_each(|placed| self.link_found_fields(placed));
         tables.iter().for_each(|placed| self.note_odd_records(placed));
-        let wanted = self.wanted_cells(&tables);
+        let mut wanted = self.wanted_cells(&tables);
+        wanted.retain(|cell| version.looks_for(cell.sheet));
         let labels = self.link_singles(&wanted, &tables, version);
         self.places.anchors = std::mem::take(&mut self.located.anchors);
         tables.iter().for_each(|placed| self.link_other_fields(placed));
@@ -239,9 +240,8 @@ impl<'a> Linker<'a> {
     }
 
     /// With no cell located, so that the model keeps its data and an answer is found by its results alone.
-    pub fn unlinked(mut self, reserved: impl Iterator<Item = Range>) -> Correspondence {
-        self.places.reserved.extend(reserved);
-        Correspondence { is_free: true, is_unlinked: true, ..self.places }
+    pub fn unlinked(self, reserved: Vec<Range>) -> Correspondence {
+        Correspondence { is_free: true, reserved, ..self.places }
     }
 
     fn link_found_fields(&mut self, placed: &Placed) {
@@ -333,6 +333,7 @@ impl<'a> Linker<'a> {
             judged.chain(wanted.iter().map(|cell| cell.sheet)).chain(tables.iter().map(|it| it.table.sheet)).collect();
         let is_label = |cell: &Address| {
             sheets.contains(&cell.sheet)
+                && version.looks_for(cell.sheet)
                 && model.at(*cell).is_some_and(|entry| entry.is_word())
                 && !tables.iter().any(|it| it.table.holds(*cell))
                 && !task.is_input(*cell)

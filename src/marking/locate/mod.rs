@@ -16,6 +16,8 @@ mod part;
 mod pivots;
 mod placing;
 mod records;
+mod rivals;
+mod sheets;
 mod singles;
 mod survey;
 mod tables;
@@ -26,24 +28,28 @@ pub(crate) use label::Label;
 use linking::Linker;
 use matching::Located;
 use placing::{Placement, Placer};
+pub(crate) use rivals::Rival;
 use rustc_hash::FxHashSet;
+use sheets::Contents;
 use survey::Run;
-pub(crate) use survey::{Key, Survey};
+pub(crate) use survey::{Entry, Key, Survey};
 use tables::Table;
 
 use super::address::{Address, used_area};
 use super::checks::{Check, charts};
 use super::fit::typed_copies;
 use super::open_book::OpenBook;
-use super::syntax::Syntax;
 use super::task::Task;
 use super::task::item::Item;
-use super::uses::{Reach, Use};
+use super::uses::Reach;
 use crate::calc::Refusal;
 use crate::workbook::{Range, Workbook};
 
 /// No more copies of a sheet are tried.
 const MOST_COPIES: usize = 5;
+/// A part of the task is looked for on so many sheets; on fewer if all those readings would come to more cells than this.
+const MOST_HOMES: usize = 8;
+const MOST_CELLS_REREAD: usize = 40_000;
 
 /// Whose labels and lookup tables the model computes with. The inputs are always the pupil's.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,6 +66,19 @@ pub(crate) struct Version {
     sheets: Option<(usize, usize)>,
     /// The number of a table of data, and a second copy of it that some formulas read.
     copy: Option<(usize, Placement)>,
+    /// The model's sheets that are looked for, if not all.
+    only: Option<FxHashSet<usize>>,
+}
+
+impl Version {
+    fn looks_for(&self, sheet: usize) -> bool {
+        self.only.as_ref().is_none_or(|only| only.contains(&sheet))
+    }
+
+    /// Whether it is a reading of an item at all.
+    pub fn covers(&self, item: &Item) -> bool {
+        self.only.is_none() || item.cells.first().map(|it| it.sheet) == self.sheets.map(|(ours, _)| ours)
+    }
 }
 
 pub(crate) struct Locator<'a> {
@@ -72,8 +91,8 @@ pub(crate) struct Locator<'a> {
     judged: Vec<Range>,
     /// All that the items rest on in the model.
     pub reach: Reach,
-    /// The pupil's sheets that came with the task, and are no part of the work.
-    given: Vec<Range>,
+    /// The pupil's sheets that are no part of the work.
+    unrelated: Vec<usize>,
     /// The model's typed copies, each with its original.
     pub copies: Vec<(Address, Address)>,
     tables: Vec<Table>,
@@ -98,13 +117,13 @@ impl<'a> Locator<'a> {
             task.items.iter().filter(|item| item.check == Check::Chart).flat_map(|item| drawn(model.book, item));
         let judged: Vec<Range> = cells_of(|_| true).into_iter().chain(charts).collect();
         let inputs: Vec<Range> = task.inputs.iter().map(|&it| tables::with_empty_lines(model, &reach, it)).collect();
-        let given = given_sheets(model, pupil, &[&judged[..], &inputs, &reach.ranges].concat());
-        let (mut tables, placer) = (tables::of(model, &inputs, &judged, &reach), Placer::new(model, pupil, &given));
         let mut loose = [model, pupil].map(singles::loose_cells);
-        loose[1].retain(|cell| given.iter().all(|it| it.sheet != cell.sheet));
+        let unrelated = sheets::unrelated(model, pupil, &[&judged[..], &inputs, &reach.ranges].concat(), &loose[0]);
+        let (mut tables, placer) = (tables::of(model, &inputs, &judged, &reach), Placer::new(model, pupil, &unrelated));
+        loose[1].retain(|cell| !unrelated.contains(&cell.sheet));
         tables.iter_mut().for_each(|table| table.apparent = Placer::apparent(model, table));
         let seeds = tables.iter().map(|table| placer.seeds(table)).collect();
-        Self { task, model, pupil, inputs, judged, reach, given, copies, tables, placer, seeds, loose }
+        Self { task, model, pupil, inputs, judged, reach, unrelated, copies, tables, placer, seeds, loose }
     }
 
     pub fn locate(&self, version: &Version, constants: Constants) -> Correspondence {
@@ -114,6 +133,9 @@ impl<'a> Locator<'a> {
         let best = |index: usize, table: &Table, located: &Located| {
             if let Some((_, placement)) = version.copy.as_ref().filter(|(copied, _)| *copied == index) {
                 return Some(placement.clone());
+            }
+            if !version.looks_for(table.sheet) {
+                return None;
             }
             let places = self.placer.places(table, &self.seeds[index], located);
             let wanted = version.sheets.filter(|(ours, _)| *ours == table.sheet).map(|(_, theirs)| theirs);
@@ -143,7 +165,7 @@ impl<'a> Locator<'a> {
     }
 
     /// For a last try, in which the pupil's `earned` answers serve no second time.
-    pub fn without_places(&self, earned: impl Iterator<Item = Range>) -> Correspondence {
+    pub fn without_places(&self, earned: Vec<Range>) -> Correspondence {
         Linker::new(self, Constants::Models).unlinked(earned)
     }
 
@@ -180,7 +202,7 @@ impl<'a> Locator<'a> {
                     break;
                 };
                 located.ranges.extend(placement.fields.iter().map(|field| [field.ours.range, field.theirs.range]));
-                versions.push(Version { sheets: None, copy: Some((index, placement)) });
+                versions.push(Version { copy: Some((index, placement)), ..Version::default() });
             }
         }
         versions.truncate(MOST_COPIES);
@@ -189,50 +211,47 @@ impl<'a> Locator<'a> {
 
     /// The other sheets that hold much the same texts as one on which the work was found.
     fn copies_of_sheets(&self, first: &Correspondence) -> Vec<Version> {
-        let mut words: Vec<FxHashSet<Key>> = vec![FxHashSet::default(); self.pupil.book.sheets.len()];
-        let mut sizes = vec![0; words.len()];
-        for cell in self.pupil.cells() {
-            sizes[cell.sheet] += 1;
-            words[cell.sheet].extend(self.pupil.at(cell).filter(|entry| entry.is_word()).and_then(|entry| entry.key));
-        }
+        let contents = Contents::of(self.pupil);
         let used: indexmap::IndexSet<(usize, usize)> =
             first.anchors.iter().map(|it| (it.model.sheet, it.pupil.sheet)).collect();
         let main = |ours: usize| used.iter().find(|it| it.0 == ours).map(|it| it.1);
         let mains: Vec<(usize, usize)> =
             (0..self.model.book.sheets.len()).filter_map(|ours| Some((ours, main(ours)?))).collect();
-        let is_copy = |main: usize, other: usize| {
-            let shared = words[main].intersection(&words[other]).count();
-            shared * 5 >= 2 * words[main].len().max(words[other].len()).max(3) && sizes[other] * 4 >= sizes[main]
-        };
-        let free = (0..words.len()).rev().filter(|&sheet| {
-            mains.iter().all(|&(_, theirs)| theirs != sheet) && self.given.iter().all(|it| it.sheet != sheet)
+        let free = self.related_sheets().rev().filter(|&sheet| mains.iter().all(|&(_, theirs)| theirs != sheet));
+        let copies = free.flat_map(|sheet| {
+            Vec::from_iter(mains.iter().filter(|it| contents.is_copy(it.1, sheet)).map(|it| (it.0, sheet)))
         });
-        let copies =
-            free.flat_map(|sheet| mains.iter().filter(move |it| is_copy(it.1, sheet)).map(move |it| (it.0, sheet)));
-        copies.take(MOST_COPIES).map(|sheets| Version { sheets: Some(sheets), copy: None }).collect()
+        copies.take(MOST_COPIES).map(|sheets| Version { sheets: Some(sheets), ..Version::default() }).collect()
     }
-}
 
-/// The pupil's sheets that have the name and the formulas of one of the model's which the task does not touch, such as an
-/// example. If the pupil lacks the sheets that it does touch, the work may be on any.
-fn given_sheets(model: &Survey, pupil: &Survey, touched: &[Range]) -> Vec<Range> {
-    let namesake = |sheet: usize| pupil.book.sheet_index(&model.book.sheets[sheet].name);
-    let sheets = 0..model.book.sheets.len();
-    let (used, spare): (Vec<usize>, Vec<usize>) = sheets.partition(|&sheet| touched.iter().any(|it| it.sheet == sheet));
-    if used.iter().filter(|&&sheet| namesake(sheet).is_some()).count() * 2 <= used.len() {
-        return Vec::new();
+    /// Where the model has a sheet for each part of the task, the pupil may have them together, or in another order.
+    /// So each of the `open` ones is looked for by itself, on the pupil's sheets that are most like it. In the
+    /// model's own layout, only sheets that are copies of one another can have been mixed up.
+    pub fn parts(&self, open: &[usize], is_free: bool) -> Vec<Version> {
+        if open.is_empty() || self.model.book.sheets.len() == 1 {
+            return Vec::new();
+        }
+        let [ours, theirs] = [self.model, self.pupil].map(Contents::of);
+        let mut versions = Vec::new();
+        for &sheet in open {
+            let needed = sheets::with_sources(self.model, sheet);
+            let may_mislead = |other: usize| !needed.contains(&other) && (is_free || ours.is_copy(sheet, other));
+            if !self.tables.iter().any(|table| may_mislead(table.sheet)) {
+                continue;
+            }
+            let mut homes: Vec<usize> =
+                self.related_sheets().filter(|&it| ours.shared(sheet, &theirs, it) > 0).collect();
+            homes.sort_by_cached_key(|&it| std::cmp::Reverse(ours.shared(sheet, &theirs, it)));
+            let version = |home| Version { sheets: Some((sheet, home)), only: Some(needed.clone()), copy: None };
+            versions.extend(homes.into_iter().take(MOST_HOMES).map(version).enumerate());
+        }
+        versions.sort_by_key(|(rank, _)| *rank);
+        versions.into_iter().take(MOST_CELLS_REREAD / theirs.size().max(1)).map(|(_, version)| version).collect()
     }
-    let given = |ours: usize| {
-        let theirs = namesake(ours)?;
-        let is_the_models = |used: &&Use| {
-            let own = model.uses.at(Address { sheet: ours, cell: used.range.area.first });
-            own.is_some_and(|own| Syntax::of(&own.formula.text).method() == Syntax::of(&used.formula.text).method())
-        };
-        let formulas = || pupil.uses.all.iter().filter(|it| !it.is_rule && it.range.sheet == theirs);
-        let is_given = formulas().filter(is_the_models).count() * 2 > formulas().count();
-        Some(Range::new(theirs, used_area(pupil.book, theirs).filter(|_| is_given)?))
-    };
-    spare.into_iter().filter_map(given).collect()
+
+    fn related_sheets(&self) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.pupil.book.sheets.len()).filter(|sheet| !self.unrelated.contains(sheet))
+    }
 }
 
 /// The model's cells whose numbers an item's chart draws. Those of a pivot table are found by what they hold.

@@ -89,8 +89,8 @@ pub(super) struct Placer<'a> {
 }
 
 impl<'a> Placer<'a> {
-    /// No table is looked for on the `given` sheets.
-    pub fn new(model: &'a Survey<'a>, pupil: &'a Survey<'a>, given: &[Range]) -> Self {
+    /// No table is looked for on the `unrelated` sheets.
+    pub fn new(model: &'a Survey<'a>, pupil: &'a Survey<'a>, unrelated: &[usize]) -> Self {
         let mut runs: IndexSet<Run> = IndexSet::new();
         for run @ Run { range, direction } in pupil.runs() {
             runs.insert(run);
@@ -104,7 +104,7 @@ impl<'a> Placer<'a> {
         let is_pivot = |run: &Run| {
             pupil.book.sheets[run.range.sheet].pivot_tables.iter().any(|it| it.area.contains(run.range.area.first))
         };
-        runs.retain(|run| !is_pivot(run) && given.iter().all(|it| it.sheet != run.range.sheet));
+        runs.retain(|run| !is_pivot(run) && !unrelated.contains(&run.range.sheet));
         runs.sort_by_key(|run| std::cmp::Reverse(run.range.area.size()));
         Self { model: Side::new(model), pupil: Side::new(pupil), runs: runs.into_iter().take(MOST_RUNS).collect() }
     }
@@ -241,7 +241,12 @@ impl<'a> Placer<'a> {
             placement.fields = fields_over(placement.span());
         }
         self.weigh(table, &mut placement, located);
-        placement.fields.iter().any(|field| field.grounds.confirm(field.ours.is_computed())).then_some(placement)
+        // Results under a like heading are not the list that the model has typed.
+        let confirms = |Field { ours, theirs, grounds }: &Field| {
+            grounds.confirm(ours.is_computed())
+                && (ours.is_computed() || !theirs.is_computed() || grounds.data > 0.5 || grounds.is_at_address)
+        };
+        placement.fields.iter().any(confirms).then_some(placement)
     }
 
     /// Whether a sheet has a table's labels at their addresses, and what the model has just before and after them.

@@ -41,7 +41,7 @@ pub(crate) struct Field {
     pub nature: Nature,
     pub decimals: i32,
     pub is_date: bool,
-    is_unique: bool,
+    pub is_unique: bool,
     bounds: Option<(f64, f64)>,
 }
 

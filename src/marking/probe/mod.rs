@@ -13,9 +13,10 @@ use fastrand::Rng;
 pub(crate) use ties::is_tied;
 pub(crate) use unread::left_out;
 
-use super::address::Address;
+use super::address::{Address, all_filled};
 use super::books::{Books, Changes};
-use super::uses::Reach;
+use super::direction::Direction;
+use super::uses::{Reach, Use};
 use crate::workbook::{Range, Value};
 
 const SEED: u64 = 482;
@@ -88,11 +89,15 @@ impl Scope<'_> {
             || [0, field.cells.len() / 2].into_iter().any(|at| self.reads(books, field.cells[at]))
     }
 
-    /// Those with many records.
+    /// Those that hold records: long ones, and short ones that a formula of the model's is filled along.
     fn tables(&self, books: &Books) -> Vec<&Data> {
+        let swept = || self.model.parts.keys().flat_map(|&index| &books.model_uses.all[index].swept);
+        let has_records = |data: &Data| {
+            !data.is_short_list() || (data.records() > 2 && swept().any(|it| *it == data.fields[0].range()))
+        };
         self.data
             .iter()
-            .filter(|it| !it.is_short_list() && it.fields.iter().any(|field| self.reads_field(books, field)))
+            .filter(|it| has_records(it) && it.fields.iter().any(|field| self.reads_field(books, field)))
             .collect()
     }
 }
@@ -121,10 +126,18 @@ pub(crate) fn general(books: &mut Books, scope: &Scope) -> Vec<Probe> {
             (0..field.cells.len()).filter(is_setting).map(move |index| (field, index))
         },
     );
+    let mut choices: Vec<Changes> = Vec::new();
     for (field, index) in settings.filter(|(field, index)| scope.reads(books, field.cells[*index])).take(MOST_SETTINGS)
     {
-        let values = settings::alternatives(books, field, index);
-        probes.extend(values.into_iter().map(|value| Probe::new(Origin::Setting, vec![(field.cells[index], value)])));
+        let changes = settings::alternatives(books, scope, field, index).into_iter().map(|it| (field.cells[index], it));
+        let changes: Changes = changes.collect();
+        probes.extend(changes.iter().map(|change| Probe::new(Origin::Setting, vec![change.clone()])));
+        choices.extend(matches!(field.values[index], Value::Text(_)).then_some(changes));
+    }
+    // Two criteria together may match nothing, though each matches something.
+    if let [one, other] = &choices[..] {
+        let pairs = one.iter().flat_map(|a| other.iter().map(move |b| vec![a.clone(), b.clone()]));
+        probes.extend(pairs.take(MOST_SETTINGS).map(|changes| Probe::new(Origin::Setting, changes)));
     }
     let tables: Vec<(&Data, Vec<usize>)> =
         scope.tables(books).into_iter().map(|it| (it, sample(books, scope, it, rng))).collect();
@@ -166,6 +179,20 @@ pub(crate) fn aimed(books: &mut Books, scope: &Scope) -> Vec<Probe> {
         changes.retain(|(cell, _)| scope.reads(books, *cell));
         probes.push(Probe::new(Origin::Stretched, changes));
     }
+    // A range that moves as it is copied still holds what is looked for, as long as the lists are sorted.
+    let slides = |used: &Use| {
+        let searches = used.looks_up() || used.formula.functions().any(|name| name.len() > 3 && name.contains("IF"));
+        searches && used.range.area.rows() > 2 && used.fixed.is_empty()
+    };
+    if scope.pupil.parts.keys().any(|&index| slides(&books.survey.uses.all[index])) && !uses.iter().copied().any(slides)
+    {
+        let is_key = |field: &&Field| uses.iter().flat_map(|it| &it.swept).any(|it| it.meets(field.range()));
+        let (keys, rest): (Vec<&Field>, Vec<&Field>) = tables.iter().flat_map(|table| &table.fields).partition(is_key);
+        let reversed =
+            |field: &Field| Vec::from_iter(field.cells.iter().copied().zip(field.values.iter().rev().cloned()));
+        probes
+            .extend([keys, rest].map(|it| Probe::new(Origin::Stretched, it.into_iter().flat_map(reversed).collect())));
+    }
     probes.retain(|probe| !probe.changes.is_empty());
     probes
 }
@@ -203,8 +230,22 @@ pub(crate) fn reckless(books: &mut Books, scope: &Scope) -> Vec<Probe> {
         probe(Origin::Stretched, &mut taken(|record, all| all - 1 - record)),
         probe(Origin::Stretched, &mut taken(|record, _| record / 2)),
         probe(Origin::Stretched, &mut taken(|record, all| record.max(all / 2))),
-        probe(Origin::Stretched, &mut |field| [&field.values[..1], &[Value::Blank]].concat()),
+        Probe::new(
+            Origin::Stretched,
+            fields.first().map(|field| without_a_record(books, scope, field)).unwrap_or_default(),
+        ),
     ]
+}
+
+/// Empties the second record of a field's table, in whatever columns either formula counts it.
+fn without_a_record(books: &Books, scope: &Scope, field: &Field) -> Changes {
+    let (book, second) = (books.model.book, field.cells[1]);
+    let direction = if field.cells[0].cell.row < second.cell.row { Direction::Down } else { Direction::Across };
+    let is_of_the_record =
+        |cell: &Address| cell.sheet == second.sheet && direction.record(cell.cell) == direction.record(second.cell);
+    let is_in_a_list = |cell: &Address| !scope.model.ranges.contains(&cell.range()) && scope.reads(books, *cell);
+    let typed = all_filled(book).filter(is_of_the_record).filter(|cell| cell.constant(book).is_some());
+    typed.filter(is_in_a_list).map(|cell| (cell, Value::Blank)).collect()
 }
 
 /// What the model's random cells give with a seed. The model is left as it was saved.

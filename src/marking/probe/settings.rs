@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::Scope;
 use super::data::Field;
 use crate::marking::address::{Address, all_filled};
 use crate::marking::books::Books;
@@ -14,7 +15,7 @@ const MOST_CANDIDATES: usize = 6;
 const WIDEST_TOTAL: i32 = 8;
 
 /// The likeliest to make sense first.
-pub(crate) fn alternatives(books: &Books, field: &Field, index: usize) -> Vec<Value> {
+pub(crate) fn alternatives(books: &Books, scope: &Scope, field: &Field, index: usize) -> Vec<Value> {
     let old = &field.values[index];
     let mut values = match old {
         Value::Number(old) => numbers(field, index, *old).into_iter().map(Value::from).collect(),
@@ -23,7 +24,7 @@ pub(crate) fn alternatives(books: &Books, field: &Field, index: usize) -> Vec<Va
     };
     // A number may be a key to look up, unless it is one of several.
     if number(old).is_none_or(|it| it.fract() == 0.0 && it != 0.0 && field.values.len() == 1) {
-        values.extend(from_the_data(books, field.cells[index], old));
+        values.extend(from_the_data(books, scope, field.cells[index], old));
     }
     values.retain(|value| !field.values.iter().any(|old| same_value(old, value)));
     values
@@ -45,19 +46,18 @@ fn numbers(field: &Field, index: usize, old: f64) -> Vec<f64> {
     all.filter(|new| new * old > 0.0).filter(|&new| field.keeps_order(index, &new.into())).collect()
 }
 
-/// The other values of a column that holds this one, or the beginnings of its texts if it holds it as a beginning.
-fn from_the_data(books: &Books, own: Address, value: &Value) -> Vec<Value> {
+/// The other values of a column that is read and holds this one, or the beginnings of its texts if it holds it as a beginning.
+fn from_the_data(books: &Books, scope: &Scope, own: Address, value: &Value) -> Vec<Value> {
     let book = books.model.book;
     let cells = || all_filled(book);
+    let is_read = move |address: &Address| *address != own && scope.reads(books, *address);
     let column_with = |test: &dyn Fn(&Value) -> bool| {
         let below_a_cell = |address: &Address| address.moved(-1, 0).is_some_and(|above| above.content(book).is_some());
-        let found = cells()
-            .filter(|address| (address.sheet, address.cell.col) != (own.sheet, own.cell.col))
-            .filter(below_a_cell)
-            .find(|address| test(address.saved(book)))?;
+        let found = cells().filter(below_a_cell).find(|address| test(address.saved(book)) && is_read(address))?;
         let column = cells().filter(move |address| {
             (address.sheet, address.cell.col) == (found.sheet, found.cell.col)
                 && below_a_cell(address)
+                && is_read(address)
                 && !labels_a_total(books, *address)
         });
         Some(

@@ -111,7 +111,7 @@ fn outliers(table: &Data, index: usize, record: usize) -> Vec<Probe> {
     let probe = |new: f64| {
         let origin = match () {
             // Dates and serial numbers are in order by their nature, and formulas may rely on it.
-            _ if !field.keeps_order(record, &new.into()) && (field.is_date || table.fields.len() > 1 && index == 0) => {
+            _ if !field.keeps_order(record, &new.into()) && (field.is_date || (index == 0 && field.is_unique)) => {
                 return None;
             }
             _ if !field.keeps_order(record, &new.into()) => Origin::Stretched,

@@ -1,5 +1,7 @@
 //! The marker on workbooks in memory.
 
+mod adequacy;
+mod conventions;
 mod identity;
 mod keys;
 mod places;
@@ -21,6 +23,8 @@ const SHOP: &str = "
     A8 Total; D8 =SUM(D2:D7)
     A10 Budget; B10 70
     A11 Left; B11 =B10-D8";
+
+const ORDERS: &str = "A1:B1 Order Amount; A2:A7 a b c d e f; B2:B7 120 45 310 87 260 153";
 
 fn shop() -> Set {
     Set::new(SHOP, "B2:C7 B10", &["D2:D7", "D8", "B11"])

@@ -2,8 +2,6 @@
 
 use super::*;
 
-const ORDERS: &str = "A1:B1 Order Amount; A2:A7 a b c d e f; B2:B7 120 45 310 87 260 153";
-
 #[test]
 fn the_model_may_have_its_data_on_each_sheet_and_the_pupil_only_once() {
     let model = format!("[S]; {ORDERS}; D1 Most; D2 =MAX(B2:B7); [T]; {ORDERS}; D1 Large; D2 =COUNTIF(B2:B7,\">100\")");
@@ -51,14 +49,6 @@ fn a_slip_in_a_helper_is_named_with_its_cause() {
 }
 
 #[test]
-fn words_of_the_pupils_own_are_a_question_if_they_say_as_much() {
-    let model = but(ORDERS, r#"C1 Voucher; C2:C7 =IF(B2>100,1500,"-")"#);
-    let set = Set::new(&model, "B2:B7", &["C2:C7"]);
-    set.expect(&but(&model, r#"C2:C7 =IF(B2>100,"1500 in vouchers","none")"#), &[Unsure]);
-    set.expect(&but(&model, r#"C2:C7 =IF(B2>200,"1500 in vouchers","none")"#), &[Wrong]);
-}
-
-#[test]
 fn the_cells_of_a_pivot_table_are_found_with_it() {
     use crate::workbook::{Area, PivotTable};
     let with_pivot = |lines: &str, area: &str| {
@@ -89,19 +79,14 @@ fn the_cells_of_a_pivot_table_are_found_with_it() {
 }
 
 #[test]
-fn the_same_numbers_among_other_words_are_a_question() {
-    let model = but(ORDERS, r#"C1 Time; C2:C7 =INT(B2/60)&" hours "&MOD(B2,60)&" minutes""#);
-    let set = Set::new(&model, "B2:B7", &["C2:C7"]);
-    set.expect(&but(&model, r#"C2:C7 =INT(B2/60)&"h, "&MOD(B2,60)&"min""#), &[Unsure]);
-    set.expect(&but(&model, r#"C2:C7 =INT(B2/100)&"h, "&MOD(B2,100)&"min""#), &[Wrong]);
-}
-
-#[test]
-fn a_model_that_divides_by_its_own_number_of_columns_takes_no_point_from_another_number() {
+fn a_model_that_divides_by_its_number_of_columns_takes_the_pupils_number() {
     let model = "A1:G1 Name T1 T2 T3 T4 Total Mean; A2:A6 a b c d e; B2:E6 40 72 38 45 69 41 84 36 47 93 57
         F2:F6 =SUM(B2:E2); G2:G6 =F2/4";
     let three = "A1:F1 Name T1 T2 T3 Total Mean; A2:A5 p q r s; B2:D5 41 35 88 64 39; E2:E5 =SUM(B2:D2); F2:F5 =E2/3";
-    Set::new(model, "B2:E6", &["F2:F6", "G2:G6"]).expect(three, &[Right, Unsure]);
+    let set = Set::new(model, "B2:E6", &["F2:F6", "G2:G6"]);
+    set.expect(three, &[Right, Right]);
+    set.expect(&but(three, "F2:F5 =AVERAGE(B2:D2)"), &[Right, Right]);
+    set.expect(&but(three, "F2:F5 =E2/4"), &[Right, Unsure]);
 }
 
 #[test]
@@ -134,6 +119,97 @@ fn rules_on_copies_of_the_data_are_not_taken_for_one_another() {
         item = [{ id = 'a', check = 'colour-rule', cells = 'S!B2:B7' }, { id = 'b', check = 'colour-rule', cells = 'T!B2:B7' }]";
     let set = Set { task: crate::marking::task::Task::from_toml(items, &model).unwrap(), model };
     let points = |limits| Vec::from_iter(set.mark_book(&with_rules(limits)).iter().map(|it| it.points));
-    assert!(!points(&[(0, "200"), (1, "100")]).contains(&Some(0.0)));
+    assert_eq!(points(&[(0, "200"), (1, "100")]), [Some(1.0); 2]);
     assert_eq!(points(&[]), [Some(0.0); 2]);
+}
+
+#[test]
+fn the_sheets_of_other_exercises_are_left_aside() {
+    let model = "A1 Printer_running_costs; A2:C2 Printer Cartridge Pages; A3:A5 Epsilon Harvey Zero; B3:B5 40 90 370
+        C3:C5 200 1000 11000; D2 Cost_per_page; D3:D5 =B3/C3";
+    let pets = "[Pets]; A1 Keeping_an_animal; A2:D2 Animal Food Months Monthly; A3:A5 cat dog fish; B3:B5 132 252 24
+        C3:C5 12 12 6; D3:D5 =B3/C3";
+    let set = Set::new(model, "B3:C5", &["D3:D5"]);
+    set.expect(&format!("{pets}; [Mine]; {model}"), &[Right]);
+    set.expect(&format!("{pets}; [Mine]; {}", but(model, "D3:D5 -")), &[Missing]);
+}
+
+#[test]
+fn a_model_with_a_sheet_for_each_step_finds_the_steps_on_one() {
+    let model = format!("[One]; {ORDERS}; C1 Tax; C2:C7 =B2*0.27; [Two]; {ORDERS}; C1 Discount; C2:C7 =B2*0.1");
+    let set = Set::new(&model, "One!B2:B7 Two!B2:B7", &["One!C2:C7", "Two!C2:C7"]);
+    let own = "B3:E3 Order Amount Discount Tax; B4:B8 a b c d e; C4:C8 9 31 14 52 27; D4:D8 =C4/10; E4:E8 =27%*C4";
+    set.expect(own, &[Right, Right]);
+}
+
+#[test]
+fn a_summary_in_another_order_is_right_unless_its_labels_say_otherwise() {
+    let data = "A1:C1 North South East; A2:C7 12 45 31 87 26 15 53 64 9 71 38 22 94 17 66 48 29 83";
+    let set = Set::new(
+        &but(data, "F1 Most; E2:E4 North South East; F2 =MAX(A2:A7); F3 =MAX(B2:B7); F4 =MAX(C2:C7)"),
+        "A2:C7",
+        &["F2:F4"],
+    );
+    let summary =
+        |labels| but(data, &format!("I4 Most; H5:H7 {labels}; I5 =MAX(A2:A7); I6 =MAX(C2:C7); I7 =MAX(B2:B7)"));
+    set.expect(&summary("first second third"), &[Right]);
+    set.expect(&summary("North South East"), &[Unsure]);
+}
+
+#[test]
+fn an_answer_under_another_items_heading_is_a_question() {
+    let model = but(ORDERS, "C1:D1 Growth Share; C3:C7 =B3-B2; D3:D7 =C3/B2");
+    Set::new(&model, "B2:B7", &["C3:C7", "D3:D7"])
+        .expect(&but(ORDERS, "C1 Growth; C3:C7 =(B3-B2)/B2"), &[Wrong, Unsure]);
+}
+
+#[test]
+fn a_workbook_without_formulas_raises_no_question() {
+    let typed = "C3:F3 Thing Each Count Sum; C4:C6 pen ink pad; D4:E6 2 3 7 1 4 5; F4:F6 6 7 20; F8 33";
+    assert_eq!(Vec::from_iter(shop().mark(typed).iter().map(|it| it.points)), [Some(0.0); 3]);
+}
+
+#[test]
+fn a_setting_may_be_typed_on_every_line() {
+    let model = but(ORDERS, "C1:D1 Postage Due; C2 15; D2:D7 =B2+$C$2");
+    Set::new(&model, "B2:B7 C2", &["D2:D7"]).expect(&but(&model, "C2:C7 15; D2:D7 =B2+C2"), &[Right]);
+}
+
+#[test]
+fn a_subtotal_follows_the_pupils_own_filter() {
+    use crate::workbook::{Line, Visibility};
+    let filtered = |formula: &str, row: u32| {
+        let mut book = crate::marking::testing::book(&but(ORDERS, &format!("D1 {formula}")));
+        book.sheets[0].set_rows([(row, Line { visibility: Visibility::Filtered, size: None })].into_iter());
+        book
+    };
+    let set = Set { model: filtered("=SUBTOTAL(9,B2:B7)", 2), ..Set::new(&but(ORDERS, "D1 =B2"), "B2:B7", &["D1"]) };
+    let outcome = |formula| set.mark_book(&filtered(formula, 4))[0].outcome;
+    assert_eq!([outcome("=SUBTOTAL(109,B2:B7)"), outcome("=SUM(B2:B7)")], [Right, Wrong]);
+}
+
+#[test]
+fn groups_may_be_listed_in_any_order_with_their_labels() {
+    let data = "A1:B1 Kind Amount; A2:A9 tea jam tea oil jam oil tea jam; B2:B9 120 45 310 87 260 153 98 71; E1 Sum";
+    let sums = r#"D2:D4 jam oil tea; E2 =SUMIF(A2:A9,"jam",B2:B9); E3 =SUMIF(A2:A9,"oil",B2:B9); E4 =SUMIF(A2:A9,"tea",B2:B9)"#;
+    let set = Set::new(&but(data, sums), "A2:B9", &["E2:E4"]);
+    for labels in ["D2:D4 oil tea jam", "D2 =UNIQUE(A2:A9)"] {
+        set.expect(&but(data, &format!("{labels}; E2:E4 =SUMIF($A$2:$A$9,D2,$B$2:$B$9)")), &[Right]);
+    }
+}
+
+#[test]
+fn a_model_with_random_data_takes_no_point_for_typed_ones() {
+    let model = "A1:C1 One Two Sum; A2:B6 =RANDBETWEEN(1,50); C2:C6 =A2+B2";
+    let marked = Set::new(model, "", &["C2:C6"]).mark("D4:G4 One Two Three Sum; D5:F8 4 9 17 23 8; G5:G8 =SUM(D5:F5)");
+    assert_ne!(marked[0].points, Some(0.0), "{}", marked[0].reason);
+}
+
+#[test]
+fn a_limit_of_ones_own_is_a_question_with_data_of_ones_own() {
+    let model = but(ORDERS, r#"C1 Large; C2:C7 =IF(B2>100,"yes","no"); E1:F1 Target 100"#);
+    let set = Set::new(&model, "B2:B7", &["C2:C7"]);
+    let own = but(&model, r#"B2:B7 520 145 610 387 460 953; C2:C7 =IF(B2>500,"yes","no")"#);
+    set.expect(&but(&own, "F1 500"), &[Unsure]);
+    set.expect(&own, &[Wrong]);
 }

@@ -29,3 +29,23 @@ fn own_data_cost_only_the_values_of_the_data() {
     let set = Set::new(SHOP, "B2:C7", &["B2:B7; check = 'values'", "D2:D7; check = 'values'"]);
     set.expect(&but(SHOP, "B2:B7 9 4 7 2 8 3"), &[Wrong, Right]);
 }
+
+#[test]
+fn a_result_is_not_looked_for_among_long_data() {
+    let data = "[S]; A1 Days; A2:A60 17 42 63 8";
+    let set = Set::new(
+        &format!("{data}; [Answers]; A1 Most; B1 =MAX(S!A2:A60)"),
+        "S!A2:A60",
+        &["Answers!B1; check = 'values'"],
+    );
+    set.expect(data, &[Missing]);
+    set.expect(&but(data, "D4 Greatest; E4 63"), &[Right]);
+}
+
+#[test]
+fn a_repeated_row_costs_only_one_of_the_tables_items() {
+    let model = "A1:B1 Order Amount; A2:A13 a b c d e f g h i j k l; B2:B13 120 45 310 87 260 153 98 71 12 66 209 34";
+    let set = Set::new(model, "B2:B13", &["A2:A13; check = 'values'", "B2:B13; check = 'values'"]);
+    set.expect(&but(model, "A14:B14 f 153"), &[FollowThrough, Wrong]);
+    set.expect(&but(model, "A14:B14 f 153; A3 x"), &[Wrong, Wrong]);
+}

@@ -13,13 +13,19 @@ use crate::marking::checks::wording::{excerpt, listed, range_name, says_the_same
 use crate::marking::comparison::Comparison;
 use crate::marking::hue::Fit;
 use crate::marking::likeness::number;
+use crate::marking::locate::Label as Heading;
 use crate::marking::message::{Message, Part};
 use crate::workbook::{ChartKind, Range, Series, Source};
+
+/// So many of the model's categories are held against the pupil's.
+const MOST_LABELS: usize = 40;
 
 /// What the pupil's workbook has for one of the model's series.
 struct Counterpart {
     cells: Vec<Address>,
     values: Vec<f64>,
+    /// Whether a like cell next to them stands for nothing else, so that their list may be longer than it was taken to be.
+    may_go_on: bool,
     label_cells: FxHashSet<Address>,
     label_keys: Vec<String>,
 }
@@ -29,7 +35,15 @@ impl Counterpart {
         let label_ranges = ours.series.categories.ranges(comparison.model.book).filter(|_| !ours.ranges.is_empty());
         let (cells, label_cells) =
             (own_cells(comparison, ours, &ours.ranges), own_cells(comparison, ours, &label_ranges.unwrap_or_default()));
+        let is_spare =
+            |cell: Address| number(cell.saved(comparison.pupil.book)).is_some() && !comparison.places.claims(cell);
+        let beyond = |&[end, inner]: &[Address; 2]| end.carried(inner, end, false);
+        let ends = match cells[..] {
+            [first, second, ..] => vec![[first, second], [cells[cells.len() - 1], cells[cells.len() - 2]]],
+            _ => Vec::new(),
+        };
         Self {
+            may_go_on: ends.iter().filter_map(beyond).any(is_spare),
             values: cells.iter().filter_map(|&cell| number(&shown(&mut comparison.pupil, cell))).collect(),
             label_keys: label_cells.iter().map(|&cell| key(&shown(&mut comparison.pupil, cell))).collect(),
             label_cells: label_cells.into_iter().collect(),
@@ -53,7 +67,11 @@ pub(super) fn rate<'a>(
     theirs: &Drawn<'a>,
 ) -> (Rating, Vec<(&'a Series, &'a Series)>) {
     if let (Some(wanted), Some(found)) = (ours.pivot_table, theirs.pivot_table) {
-        return (pivot::rate_for_chart(comparison, wanted, found), Vec::new());
+        // A pie draws only the first column of its table.
+        let is_cut_short = theirs.series.len() < theirs.chart.series.len() && ours.series.len() > theirs.series.len();
+        let cut_short = Rating::Differs(Message::new("chart.first_series").with("chart", theirs.name.as_str()));
+        let rating = pivot::rate_for_chart(comparison, wanted, found);
+        return (Rating::worst([rating].into_iter().chain(is_cut_short.then_some(cut_short))), Vec::new());
     }
     let [wanted, found] = [ours, theirs].map(|it| it.pivot_table.or(it.pivot_cells));
     if let Some((wanted, found)) = wanted.zip(found).filter(|_| ours.series.len() == theirs.series.len())
@@ -81,6 +99,7 @@ pub(super) fn rate<'a>(
         let rate = |(index, found): (usize, &&DrawnSeries)| {
             let rating = match values_fit(series, own, found) {
                 Fit::No => return None,
+                Fit::Doubtful if are_same(&own.values, &values(found)) => Rating::Doubtful(drawn("chart.goes_on")),
                 Fit::Doubtful => Rating::Doubtful(drawn("chart.data")),
                 Fit::Yes if found.is_detached && !series.is_detached => Rating::Doubtful(drawn("chart.detached")),
                 Fit::Yes => rate_labels(comparison, series, own, found, &theirs.name),
@@ -98,11 +117,17 @@ pub(super) fn rate<'a>(
         return (Rating::worst(ratings), pairs);
     }
 
+    if has_a_series_for_each_line(ours, &counterparts, theirs) {
+        return (Rating::Agrees, Vec::new());
+    }
     let wanted = [
         ours.series.iter().flat_map(values).collect(),
         Vec::from_iter(counterparts.iter().flat_map(|own| own.values.clone())),
     ];
-    let is_unplaced = counterparts.iter().any(|own| own.cells.is_empty());
+    // Cells that hold other numbers than the model's, and that the chart passes by, may be the wrong ones.
+    let is_passed_by = |own: &Counterpart| !theirs.series.iter().any(|it| own.cells.iter().any(|&cell| it.draws(cell)));
+    let is_unplaced = counterparts.iter().any(|own| own.cells.is_empty())
+        || (comparison.places.is_free && counterparts.iter().all(is_passed_by) && !are_same(&wanted[0], &wanted[1]));
     let is_like = is_as_many && ours.series.iter().zip(&theirs.series).all(|(a, b)| a.series.kind == b.series.kind);
     let rating = match () {
         () if theirs.series.iter().any(|series| series.has_hidden_cells) => Rating::Differs(drawn("chart.hidden")),
@@ -112,10 +137,31 @@ pub(super) fn rate<'a>(
         {
             Rating::Doubtful(drawn("chart.turned"))
         }
+        // A pivot table shows the data of its last refresh, and sums them by itself.
+        () if is_like && ours.pivot_table.or(ours.pivot_cells).is_none() && theirs.pivot_table.is_some() => {
+            Rating::Doubtful(drawn("chart.data"))
+        }
         () if is_unplaced && is_like => Rating::Doubtful(drawn("chart.data")),
         () => Rating::Differs(drawn("chart.data")),
     };
     (rating, Vec::new())
+}
+
+/// Where each line of a table is a series, a pupil with more or fewer lines has more or fewer series.
+fn has_a_series_for_each_line(ours: &Drawn, counterparts: &[Counterpart], theirs: &Drawn) -> bool {
+    let runs_across = |chart: &Drawn| {
+        let ways = chart.series.iter().map(|it| matches!(it.ranges[..], [line] if line.area.cols() > line.area.rows()));
+        FxHashSet::from_iter(ways)
+    };
+    let wanted = FxHashSet::from_iter(counterparts.iter().flat_map(|own| &own.cells).copied());
+    let drawn = FxHashSet::from_iter(theirs.series.iter().flat_map(|it| &it.points).filter_map(|point| point.cell));
+    let count = counterparts.iter().map(|own| own.values.len()).sum::<usize>();
+    ours.series.len() > 2
+        && ours.series.len() != theirs.series.len()
+        && runs_across(ours) == runs_across(theirs)
+        && drawn.len() == count
+        && counterparts.iter().filter(|own| own.values.is_empty()).count() * 2 < counterparts.len()
+        && drawn.is_subset(&wanted)
 }
 
 fn values(series: &DrawnSeries) -> Vec<f64> {
@@ -144,7 +190,7 @@ fn ratio(ours: &[f64], theirs: &[f64]) -> Option<f64> {
 
 fn values_fit(ours: &DrawnSeries, own: &Counterpart, theirs: &DrawnSeries) -> Fit {
     let (wanted, found) = (values(ours), values(theirs));
-    let reads_own_cells = || own.cells.iter().any(|cell| theirs.ranges.iter().any(|&range| cell.is_in(range)));
+    let reads_own_cells = || own.cells.iter().any(|&cell| theirs.draws(cell));
     // Cells without numbers are an earlier mistake, which is not the chart's.
     let are_both_empty = sorted(&found).is_empty() && sorted(&own.values).is_empty() && reads_own_cells();
     let drawn = FxHashSet::from_iter(theirs.points.iter().filter_map(|point| point.cell));
@@ -155,8 +201,7 @@ fn values_fit(ours: &DrawnSeries, own: &Counterpart, theirs: &DrawnSeries) -> Fi
         return Fit::Yes;
     }
     if are_same(&own.values, &found) {
-        // Her list may be longer than it was taken to be.
-        return doubtful_unless((ours.extent, theirs.extent) != (Extent::Whole, Extent::Part));
+        return doubtful_unless(!own.may_go_on || (ours.extent, theirs.extent) != (Extent::Whole, Extent::Part));
     }
     let is_to_scale = found.len() > 2 && [&wanted, &own.values].iter().any(|wanted| ratio(wanted, &found).is_some());
     match theirs.series.kind {
@@ -225,6 +270,11 @@ fn rate_labels(
     let is_shifted =
         are_beside(ours) && !are_beside(theirs) && each_point(&|it| is_near(it, 0)) && !each_point(&is_own);
     let distinct = FxHashSet::from_iter(labels.iter().map(|(_, label)| &label.key)).len();
+    let texts = |label: &Label| Heading::of(&label.value.to_string()).filter(|_| number(&label.value).is_none());
+    let models: Vec<Heading> =
+        ours.points.iter().take(MOST_LABELS).flat_map(|it| &it.labels).filter_map(texts).collect();
+    let is_like_the_models =
+        |label: &Label| texts(label).is_some_and(|own| models.iter().any(|it| it.likeness(&own) > 0.0));
     let is_xy = matches!(ours.series.kind, ChartKind::Scatter | ChartKind::Bubble);
 
     let wanted =
@@ -249,6 +299,8 @@ fn rate_labels(
         {
             Rating::Agrees
         }
+        // The headings of the cells, which the model may have repeated nearer to them.
+        () if are_beside(theirs) && distinct == labels.len() && each_point(&is_like_the_models) => Rating::Agrees,
         () => Rating::Doubtful(reason("chart.labels")),
     }
 }

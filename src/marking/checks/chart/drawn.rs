@@ -12,6 +12,7 @@ const MOST_SERIES: usize = 60;
 
 pub(super) struct Drawn<'a> {
     pub chart: &'a Chart,
+    pub sheet: usize,
     /// Where it stands, as `Sheet1!F2`.
     pub name: String,
     pub pivot_table: Option<(usize, &'a PivotTable)>,
@@ -72,11 +73,15 @@ impl<'a> Drawn<'a> {
             .map_or_else(|| book.sheets[sheet].name.clone(), |area| Address { sheet, cell: area.first }.name(book));
         let pivot_cells =
             tables().find(|(_, table)| !series.is_empty() && series.iter().all(|it| it.is_column_of(table)));
-        Self { chart, name, pivot_table, pivot_cells, series }
+        Self { chart, sheet, name, pivot_table, pivot_cells, series }
     }
 }
 
 impl<'a> DrawnSeries<'a> {
+    pub fn draws(&self, cell: Address) -> bool {
+        self.ranges.iter().any(|&range| cell.is_in(range))
+    }
+
     fn is_column_of(&self, table: &PivotTable) -> bool {
         let [Range { area, .. }] = self.ranges[..] else { return false };
         let items = table.rows.iter().filter(|line| !line.items.is_empty()).map(|line| line.index);

@@ -77,6 +77,7 @@ struct Compared<'a> {
 fn judge(comparison: &mut Comparison, item: &Item) -> Evidence {
     let (ours, theirs) =
         (Drawn::all_in(&mut comparison.model, usize::MAX), Drawn::all_in(&mut comparison.pupil, MOST_CHARTS));
+    let theirs: Vec<Drawn> = theirs.into_iter().filter(|it| !comparison.places.is_unrelated(it.sheet)).collect();
     let is_asked = |index| {
         index == item.chart || comparison.items().iter().any(|it| it.check == Check::Chart && it.chart == index)
     };
@@ -226,7 +227,9 @@ impl Shape {
         let is_line =
             |shape: Self| shape.is_joined || (shape.kind, shape.stacking) == (ChartKind::Line, Stacking::None);
         let is_round = |shape: Self| matches!(shape.kind, ChartKind::Pie | ChartKind::Doughnut);
-        let is_akin = [is_line, is_round].iter().any(|is| is(self) && is(found));
+        let is_of_columns = |shape: Self| matches!(shape.kind, ChartKind::Column | ChartKind::Histogram);
+        let is_akin = [is_line, is_round].iter().any(|is| is(self) && is(found))
+            || (self.kind != found.kind && is_of_columns(self) && is_of_columns(found));
         if is_akin { doubtful_unless(self == found) } else { yes_if(self == found) }
     }
 

@@ -220,3 +220,13 @@ fn what_is_added_to_a_chart_is_judged_by_its_kind() {
         &[(second(false), "lost: The chart at G1, series on a secondary axis: none. It should be: “Price”.")],
     );
 }
+
+#[test]
+fn a_series_for_each_line_follows_the_pupils_number_of_lines() {
+    let by_lines = |rows: &[Row], last: usize| {
+        let series = Vec::from_iter((2..=last).map(|row| format!("C1:D1 C{row}:D{row}")));
+        let chart = chart(ChartType::Column, &Vec::from_iter(series.iter().map(String::as_str)));
+        shop_of(rows, |sheet| sheet.insert_chart(0, 6, &chart))
+    };
+    assert_marks(DATA, &by_lines(&FRUIT, 7), &[(by_lines(&OWN_FRUIT, 9), "right"), (by_lines(&OWN_FRUIT, 8), "lost")]);
+}

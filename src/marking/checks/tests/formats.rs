@@ -185,6 +185,7 @@ fn a_format_is_free_in_what_the_region_decides() {
         &[(coded("yyyy.mm.dd."), "right"), (coded("d mmm yyyy"), "ask"), (coded("0.0"), "lost")],
     );
     assert_marks(item, &coded("\"€\" 0.00"), &[(coded("0.00 \"EUR\""), "right"), (coded("\"$\" 0.00"), "lost")]);
+    assert_marks(item, &coded("0.00 \"CZK\""), &[(coded("\"CZK\" 0.00"), "right")]);
 }
 
 #[test]
@@ -301,5 +302,23 @@ fn paper_scaling_margins_and_gridlines_are_as_printed() {
         PAGE,
         &printed(true),
         &[(printed(false), "lost: Sheet “Sheet1”, printing of row and column headings: no.")],
+    );
+}
+
+#[test]
+fn a_look_may_be_given_to_a_copy_of_its_column() {
+    let money = Format::new().set_num_format("0.00");
+    let prices = FRUIT.map(|row| row.2);
+    let further = |heading: &str, values: [f64; 6]| {
+        shop(|sheet| sheet.write(0, 6, heading)?.write_column_with_format(1, 6, values, &money))
+    };
+    assert_marks(
+        "check = 'number-format'; cells = 'C2:C7'",
+        &shop(|sheet| sheet.write_column_with_format(1, 2, prices, &money)),
+        &[
+            (further("Cleaned", prices), "right"),
+            (further("New price", [1.0; 6]), "ask"),
+            (further("Weight", [1.0; 6]), "lost"),
+        ],
     );
 }

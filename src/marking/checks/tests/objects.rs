@@ -204,3 +204,39 @@ fn nothing_may_be_cut_off() {
         ],
     );
 }
+
+#[test]
+fn a_copy_of_the_table_may_be_sorted_or_filtered_in_its_place() {
+    fn copied<'s>(sheet: &'s mut Worksheet, order: [usize; 6]) -> Changed<'s> {
+        sheet.write_row(11, 1, ["Fruit", "Shelf", "Price", "Count"])?;
+        (12..).zip(order.map(|index| FRUIT[index])).try_fold(sheet, |sheet, (row, (fruit, shelf, price, count))| {
+            sheet.write_row(row, 1, [fruit, shelf])?.write_row(row, 3, [price, count])
+        })
+    }
+    let by_price = [3, 0, 4, 5, 2, 1];
+    assert_marks(
+        "check = 'sort'; cells = 'A2:D7'; by = ['C']",
+        &in_order(by_price),
+        &[(shop(|sheet| copied(sheet, by_price)), "right"), (shop(|sheet| copied(sheet, [1, 2, 5, 4, 0, 3])), "lost")],
+    );
+    let above = |limit| FilterCondition::new().add_custom_filter(FilterCriteria::GreaterThan, limit);
+    let on_a_copy =
+        |limit| shop(|sheet| copied(sheet, by_price)?.autofilter(11, 1, 17, 4)?.filter_column(4, &above(limit)));
+    assert_marks(
+        "check = 'filter'; cells = 'A2:D7'",
+        &shop(|sheet| sheet.autofilter(0, 0, 6, 4)?.filter_column(3, &above(7))),
+        &[(on_a_copy(7), "right"), (on_a_copy(8), "lost")],
+    );
+}
+
+#[test]
+fn a_list_may_have_a_further_entry_that_the_pupil_uses() {
+    let listed = |rows: &[Row], entries: &[&str]| {
+        let rule = DataValidation::new().allow_list_strings(entries).unwrap();
+        shop_of(rows, |sheet| sheet.add_data_validation(1, 1, 6, 1, &rule))
+    };
+    let (mut own, all) = (FRUIT, ["top", "low", "back"]);
+    own[2].1 = "back";
+    let pupils = [(listed(&own, &all), "right"), (listed(&FRUIT, &all), "ask: B2 accepts “back”.")];
+    assert_marks("check = 'validation'; cells = 'B2:B7'", &listed(&FRUIT, &all[..2]), &pupils);
+}

@@ -151,3 +151,25 @@ fn an_ordinary_chart_of_a_pivot_tables_results_is_as_good() {
     let pupils = [(charted(&OWN_FRUIT, "Sheet1!I2:I3"), "right"), (charted(&OWN_FRUIT, "Sheet1!I2:I4"), "ask")];
     assert_marks("check = 'chart'; aspects = ['data']", &model, &pupils);
 }
+
+#[test]
+fn a_filter_offers_a_column_however_that_is_grouped() {
+    let model = changed(pivot("Shelf;;Price;sum Total"), |table| table.fields[2].grouping = Some(Grouping::Bands(5.0)));
+    assert_marks(
+        PIVOT,
+        &model,
+        &[(pivot("Shelf;;Price;sum Total"), "right"), (pivot("Shelf;;Fruit;sum Total"), "lost")],
+    );
+}
+
+#[test]
+fn a_field_of_ones_own_counts_if_it_gives_the_same_results() {
+    let showing = |layout: &str, results: [f64; 6]| {
+        let book =
+            shop(|sheet| sheet.write_column(1, 7, results[..3].to_vec())?.write_column(1, 8, results[3..].to_vec()));
+        with_pivot(book, "A1:E7", layout)
+    };
+    let results = [1.5, 2.0, 7.0, 42.0, 36.25, 60.0];
+    let pupils = [(showing("Fruit;;;sum Total", results), "right"), (showing("Fruit;;;sum Total", [3.0; 6]), "lost")];
+    assert_marks(PIVOT, &showing("Shelf;;;sum Total", results), &pupils);
+}

@@ -63,6 +63,8 @@ fn every_kind_of_xlsx_rule_colours_its_cells() {
             + &rules("A:A", &format!(r#"<cfRule dxfId="0" priority="1" {attributes}>{inside}</cfRule>"#));
         assert_eq!(shown(&xlsx(&sheet), "A1:A5").unwrap(), wanted, "{attributes} {inside}");
     }
+    let in_pieces = rules("A1 A3:A5", r#"<cfRule type="top10" rank="1" dxfId="0" priority="1"/>"#);
+    assert_eq!(shown(&xlsx(&[DATA, &in_pieces].concat()), "A1:A5").unwrap(), "...r.");
     let by_date = rules("A1", r#"<cfRule type="timePeriod" timePeriod="thisWeek" dxfId="0" priority="1"/>"#);
     assert!(shown(&xlsx(&by_date), "A1").unwrap_err().cause().contains("thisweek"));
 }

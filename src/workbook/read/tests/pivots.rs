@@ -1,4 +1,4 @@
-use crate::workbook::skeletons::{PIVOT_TABLE, xlsx_with_pivot_table, zip_of};
+use crate::workbook::skeletons::{PIVOT_TABLE, xlsx_with, xlsx_with_pivot_table, zip_of};
 use crate::workbook::{Area, PivotLine, PivotTable, Workbook};
 
 fn outline(table: &PivotTable) -> String {
@@ -35,4 +35,16 @@ fn an_ods_pivot_table_names_its_fields() {
         outline(&Workbook::read(&zip_of(&[("content.xml", content)])).unwrap().sheets[0].pivot_tables[0]),
         OUTLINE
     );
+}
+
+#[test]
+fn a_measure_of_the_data_model_stands_for_the_column_that_it_sums_up() {
+    let cache = r#"<pivotCacheDefinition><cacheFields>
+        <cacheField name="[Measures].[Sum of Price]" caption="Sum of Price" hierarchy="1"/></cacheFields>
+        <cacheHierarchies><cacheHierarchy caption="Price"/>
+        <cacheHierarchy caption="Sum of Price"><extLst><ext><cacheHierarchy aggregatedColumn="0"/></ext></extLst></cacheHierarchy>
+        </cacheHierarchies></pivotCacheDefinition>"#;
+    let table = r#"<pivotTableDefinition><location ref="A1:A2"/></pivotTableDefinition>"#;
+    let book = Workbook::read(&xlsx_with("", &[("pivotTable", table), ("pivotCacheDefinition", cache)])).unwrap();
+    assert_eq!(book.sheets[0].pivot_tables[0].fields[0].heading, "Price");
 }

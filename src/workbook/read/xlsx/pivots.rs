@@ -29,7 +29,8 @@ pub(super) fn read(
     let links = Links::of(package, part)?;
     let cache = package.with_xml(links.first("pivotCacheDefinition"), |root| {
         let fields = root.all("cacheFields").flat_map(|list| list.all("cacheField"));
-        Ok((source(root), fields.map(|field| cached_field(field, null_date)).collect::<Vec<_>>()))
+        let hierarchies: Vec<Node> = root.all("cacheHierarchies").flat_map(|list| list.all("cacheHierarchy")).collect();
+        Ok((source(root), fields.map(|field| cached_field(field, &hierarchies, null_date)).collect::<Vec<_>>()))
     })?;
     let (source, mut fields) = cache.ok_or_else(incomplete)?;
     budget.objects.spend(fields.len() as u64)?;
@@ -90,7 +91,7 @@ fn source(cache: Node<'_>) -> Option<Formula> {
     Some(Formula::new(&range().or_else(|| source.attr("name").map(str::to_owned))?, Cell::default()))
 }
 
-fn cached_field(field: Node<'_>, null_date: NullDate) -> Field {
+fn cached_field(field: Node<'_>, hierarchies: &[Node<'_>], null_date: NullDate) -> Field {
     let item = |node: Node<'_>| match node.name() {
         "n" => node.parsed::<f64>("v").map(Value::from),
         "b" => node.flag("v").map(Value::from),
@@ -101,13 +102,19 @@ fn cached_field(field: Node<'_>, null_date: NullDate) -> Field {
     let items = list.into_iter().flat_map(Node::children).filter(|node| !node.is_text());
     let [name, caption] = ["name", "caption"].map(|name| field.attr(name).map(|text| unescaped(text).into_owned()));
     let (name, group) = (name.unwrap_or_default(), field.child("fieldGroup"));
+    // A measure of the data model, such as "Sum of Price", names the column that it sums up.
+    let summed = || {
+        let measure = hierarchies.get(field.parsed::<usize>("hierarchy")?)?;
+        let column = measure.deep("cacheHierarchy").find_map(|it| it.parsed::<usize>("aggregatedColumn"))?;
+        Some(unescaped(hierarchies.get(column)?.attr("caption")?).into_owned())
+    };
     let items: Vec<Value> = items.map(|node| item(node).unwrap_or_default()).collect();
     let grouping = group.and_then(grouping);
     let is_numbered = matches!(&grouping, Some(Grouping::Period(period)) if period == "months" || period == "quarters");
     Field {
         described: PivotField {
             // Fields of the data model are named like `[Table1].[Town].[Town]`.
-            heading: caption.unwrap_or_else(|| name.clone()),
+            heading: summed().or(caption).unwrap_or_else(|| name.clone()),
             name,
             grouping,
             // The first item is for the dates before the groups begin, so January has number 1.

@@ -1,25 +1,26 @@
 //! `pivot`: a pivot table over the whole of the pupil's data sums them up as the model's does.
 
+mod field;
+
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashMap;
+use field::Field;
+pub(crate) use field::Fields;
 
 use super::aspects::aspects;
 use super::rating::{Rating, doubtful_unless, share_out, yes_if};
-use super::seen::{cells_of, clipped, filled_in, key, shown};
+use super::seen::{clipped, filled_in, key};
 use super::wording::{listed, range_name};
 use super::{Check, Definition};
 use crate::marking::address::{Address, around};
 use crate::marking::comparison::Comparison;
 use crate::marking::evidence::Evidence;
 use crate::marking::hue::Fit;
-use crate::marking::likeness::{number, plain};
+use crate::marking::likeness::number;
 use crate::marking::message::{Message, Part};
 use crate::marking::open_book::OpenBook;
 use crate::marking::task::item::Item;
-use crate::workbook::{
-    Area, Cell, DataField, DateSystem, Feature, Format, Grouping, PivotField, PivotTable, Range, Value, Workbook,
-};
+use crate::workbook::{Area, Cell, DataField, Feature, Grouping, PivotField, PivotTable, Range, Workbook};
 
 aspects! {
     Fields = "fields",
@@ -38,6 +39,8 @@ pub(super) const DEFINITION: Definition = Definition {
 
 /// No more of a pupil's pivot tables are looked at, and no more fields in each role.
 const MOST: usize = 30;
+/// Fewer results than this may be equal by chance.
+const FEWEST_RESULTS: usize = 5;
 
 /// A pivot table with its sheet.
 type Placed<'a> = (usize, &'a PivotTable);
@@ -115,10 +118,17 @@ pub(super) fn rate_for_chart(comparison: &mut Comparison, ours: Placed, theirs: 
         }
         fit => fit.min(ours.fit(&theirs, Aspect::Values)),
     };
-    Rating::of(fit.min(all_match(&ours.rows, &theirs.rows).max(Fit::Doubtful)), || {
-        let reason = Message::new("pivot.in_chart").with("table", theirs.name.as_str());
-        reason.with("found", in_words(theirs.table)).with("wanted", in_words(ours.table))
-    })
+    Rating::of(
+        fit.min(if ours.shows_the_same(&theirs) {
+            Fit::Yes
+        } else {
+            all_match(&ours.rows, &theirs.rows).max(Fit::Doubtful)
+        }),
+        || {
+            let reason = Message::new("pivot.in_chart").with("table", theirs.name.as_str());
+            reason.with("found", in_words(theirs.table)).with("wanted", in_words(ours.table))
+        },
+    )
 }
 
 /// What a pivot table sums up, and by what.
@@ -181,27 +191,8 @@ struct Summary<'a> {
     columns: Vec<Field>,
     filters: Vec<Field>,
     values: Vec<Field>,
-}
-
-/// One workbook's fields by their table's place and their name. Each reads a whole column, so it is described once.
-#[derive(Default)]
-pub(crate) struct Fields(FxHashMap<(Range, String), Field>);
-
-#[derive(Clone, Default)]
-struct Field {
-    heading: String,
-    grouping: Option<Grouping>,
-    /// The source's column, without its heading.
-    cells: Option<Range>,
-    /// For a field of the model's: the pupil's cells for those.
-    counterpart: Option<Range>,
-    /// How often each value occurs.
-    counts: FxHashMap<String, usize>,
-    /// The sizes of its items, the smallest first.
-    sizes: Vec<usize>,
-    has_only_numbers: bool,
-    /// Whether nearly every row of the source has a value in it.
-    is_full: bool,
+    /// The numbers that it shows, sorted.
+    results: Vec<String>,
 }
 
 impl<'a> Summary<'a> {
@@ -217,12 +208,14 @@ impl<'a> Summary<'a> {
 
     fn of(open: &mut OpenBook, known: &mut Fields, (sheet, table): Placed<'a>) -> Self {
         let book = open.book;
-        let source = table.source.as_ref().and_then(|source| book.ranges_of(&source.text, None)?.first().copied());
-        let source = source.and_then(|range| {
+        let source = table.source_in(book).and_then(|range| {
             let last = filled_in(book, clipped(book, range)).next_back()?.cell.row;
             Some(Range::new(range.sheet, Area::new(range.area.first, Cell::new(last, range.area.last.col))))
         });
         let place = Range::new(sheet, table.area);
+        let numbers = filled_in(book, place).map(|cell| cell.saved(book)).filter(|it| number(it).is_some());
+        let mut results: Vec<String> = numbers.map(key).collect();
+        results.sort();
         let mut field = |name: &String| {
             known.0.entry((place, name.clone())).or_insert_with(|| Field::of(open, table, source, name)).clone()
         };
@@ -232,6 +225,7 @@ impl<'a> Summary<'a> {
             columns: fields(&mut unfolded(table, &table.column_fields).iter()),
             filters: fields(&mut table.filter_fields.iter().chain(&table.slicer_fields)),
             values: fields(&mut table.data_fields.iter().map(|data| &data.field)),
+            results,
             name: range_name(book, place),
             table,
             place,
@@ -242,7 +236,9 @@ impl<'a> Summary<'a> {
     fn rate(&self, theirs: &Self, aspect: Aspect, is_any: bool) -> Rating {
         Rating::of(if is_any { yes_if(has(theirs.table, aspect)) } else { self.fit(theirs, aspect) }, || {
             let [found, wanted] = [theirs, self].map(|it| aspect_in_words(it.table, aspect));
-            Message::new(format!("pivot.{}", aspect.name()))
+            let [own, its] = [self, theirs].map(|it| Vec::from_iter(it.rows.iter().chain(&it.columns).cloned()));
+            let is_rearranged = aspect == Aspect::Fields && !is_any && all_match(&own, &its) == Fit::Yes;
+            Message::new(format!("pivot.{}", if is_rearranged { "arrangement" } else { aspect.name() }))
                 .with("table", theirs.name.as_str())
                 .with("found", found)
                 .with("wanted", wanted)
@@ -251,6 +247,8 @@ impl<'a> Summary<'a> {
 
     fn fit(&self, theirs: &Self, aspect: Aspect) -> Fit {
         match aspect {
+            // A column of the pupil's own, such as one of months, may part the data just as the model's field does.
+            Aspect::Fields if self.shows_the_same(theirs) => Fit::Yes,
             Aspect::Fields => {
                 let placed = |rows, columns| all_match(&self.rows, rows).min(all_match(&self.columns, columns));
                 // The same fields, but nested where the model crosses them, or with dates cut into other periods.
@@ -267,16 +265,35 @@ impl<'a> Summary<'a> {
                 let is_akin = wanted.iter().all(|it| is_among(it, &found, true))
                     && found.iter().all(|it| is_among(it, &wanted, false) || is_extra_period(it));
                 let fit = placed(&theirs.rows, &theirs.columns).max(placed(&theirs.columns, &theirs.rows));
-                fit.max(yes_if(is_akin).min(Fit::Doubtful))
+                // Or the same columns in as many lines: dates that are the first of their months need no grouping.
+                let has_its_lines = self.results.len() == theirs.results.len()
+                    && wanted.len() == found.len()
+                    && wanted.iter().all(|own| found.iter().any(|its| own.is_same_column(its)));
+                fit.max(yes_if(is_akin || (has_its_lines && !self.results.is_empty())).min(Fit::Doubtful))
             }
             Aspect::Values => {
                 let found = || theirs.table.data_fields.iter().zip(&theirs.values);
                 let best = |wanted| found().map(|found| value_fit(wanted, found)).max().unwrap_or(Fit::No);
                 let worst = self.table.data_fields.iter().zip(&self.values).map(best).min();
+                // The share of an only column is the share of the total.
+                let worst =
+                    worst.map(|it| if it == Fit::Doubtful && self.shows_the_same(theirs) { Fit::Yes } else { it });
                 worst.unwrap_or(Fit::Yes).min(doubtful_unless(theirs.values.len() <= self.values.len()))
             }
-            Aspect::Filters => each_is_among(&self.filters, &theirs.filters),
+            Aspect::Filters => {
+                // A timeline or a slicer filters by the same dates, however they are grouped.
+                let is_offered = |own: &Field| theirs.filters.iter().any(|its| own.is_same_column(its));
+                each_is_among(
+                    &Vec::from_iter(self.filters.iter().filter(|it| !is_offered(it)).cloned()),
+                    &theirs.filters,
+                )
+            }
         }
+    }
+
+    fn shows_the_same(&self, theirs: &Self) -> bool {
+        let counts = |it: &Self| [it.rows.len(), it.columns.len()];
+        self.results.len() >= FEWEST_RESULTS && self.results == theirs.results && counts(self) == counts(theirs)
     }
 
     /// It falls short if the pupil's table goes on below its source.
@@ -326,90 +343,4 @@ fn value_fit((wanted, ours): (&DataField, &Field), (found, theirs): (&DataField,
     } else {
         yes_if(wanted.shown_as == found.shown_as)
     })
-}
-
-impl Field {
-    fn of(open: &mut OpenBook, table: &PivotTable, source: Option<Range>, name: &str) -> Self {
-        let (book, described) = (open.book, field_named(table, name));
-        let heading = described.map_or(name, |field| &field.heading);
-        let mut field =
-            Self { heading: plain(heading), grouping: described.and_then(|it| it.grouping.clone()), ..Self::default() };
-        let Some(Range { sheet, area }) = source.filter(|source| source.area.rows() > 1) else {
-            return Self { is_full: true, ..field };
-        };
-        let is_headed = |&col: &u32| {
-            plain(&Address { sheet, cell: Cell::new(area.first.row, col) }.saved(book).to_string()) == field.heading
-        };
-        // A heading may have been changed since. An .xlsx file lists the fields in the order of their columns.
-        let position = table.fields.iter().position(|it| it.heading == heading).filter(|_| book.format == Format::Xlsx);
-        let columns = || area.first.col..=area.last.col;
-        let Some(col) = columns().find(is_headed).or_else(|| columns().nth(position?)) else { return field };
-        let cells = Range::new(sheet, Area::new(Cell::new(area.first.row + 1, col), Cell::new(area.last.row, col)));
-        let values: Vec<Value> =
-            cells_of(book, cells).map(|cell| shown(open, cell)).filter(|it| !key(it).is_empty()).collect();
-        let count = |key: &dyn Fn(&Value) -> String| {
-            let mut counts = FxHashMap::default();
-            values.iter().for_each(|value| *counts.entry(key(value)).or_default() += 1);
-            counts
-        };
-        field.counts = count(&key);
-        field.sizes =
-            count(&|value| item_of(value, field.grouping.as_ref(), DateSystem::of(book))).into_values().collect();
-        field.sizes.sort_unstable();
-        field.has_only_numbers = values.iter().all(|value| number(value).is_some());
-        // A source may run on over totals or a side table, so the rows are those in which most cells are filled.
-        let is_row = |&row: &u32| {
-            filled_in(book, Range::new(sheet, Area::sized(Cell::new(row, area.first.col), 1, area.cols()))).count()
-                as u32
-                * 2
-                > area.cols()
-        };
-        field.is_full = values.len() >= (cells.area.first.row..=cells.area.last.row).filter(is_row).count();
-        Self { cells: Some(cells), ..field }
-    }
-
-    /// Whether a field of the pupil's holds what this one of the model's does.
-    fn fit(&self, theirs: &Self) -> Fit {
-        let is_counterpart = self
-            .counterpart
-            .zip(theirs.cells)
-            .is_some_and(|(a, b)| a.sheet == b.sheet && a.area.intersection(b.area).is_some() && a.area.cols() == 1);
-        let shared: usize =
-            self.counts.iter().map(|(value, &count)| count.min(theirs.counts.get(value).copied().unwrap_or(0))).sum();
-        let all = [self, theirs].map(|it| it.counts.values().sum::<usize>()).into_iter().max().unwrap_or(0);
-        let holds_the_same = all > 0 && (shared == all || (self.counts.len() > 2 && shared * 10 >= all * 9));
-        let is_same_column = is_counterpart || holds_the_same || self.heading == theirs.heading;
-        // The same rows go together, as months do by their numbers and by their names.
-        let parts_alike = self.sizes == theirs.sizes && self.sizes.first() != self.sizes.last();
-        match (&self.grouping, &theirs.grouping) {
-            (ours, own) if ours == own && is_same_column => Fit::Yes,
-            (None, None) if self.counterpart.is_some() && theirs.cells.is_some() => {
-                // In a short list, that may be chance.
-                yes_if(parts_alike).min(doubtful_unless(all > 50))
-            }
-            _ if parts_alike => Fit::Yes,
-            (None, None) => {
-                yes_if(theirs.cells.is_none() || self.has_only_numbers == theirs.has_only_numbers).min(Fit::Doubtful)
-            }
-            (ours, own) if ours == own && theirs.cells.is_none() => Fit::Doubtful,
-            (Some(Grouping::Period(_)), Some(Grouping::Period(_))) => Fit::No,
-            (Some(_), Some(_)) if is_same_column => Fit::Doubtful,
-            (Some(_), None) | (None, Some(_)) if self.sizes.len() == theirs.sizes.len() => Fit::Doubtful,
-            _ => Fit::No,
-        }
-    }
-}
-
-/// The item of a field that a value falls under.
-fn item_of(value: &Value, grouping: Option<&Grouping>, dates: DateSystem) -> String {
-    let grouped = || match (number(value)?, grouping?) {
-        (number, Grouping::Bands(width)) => Some((number / width).floor() as i64),
-        (serial, Grouping::Period(period)) => {
-            let date = dates.date(serial as i64)?;
-            let items = [date.year, (date.month - 1) / 3, date.month, date.month * 100 + date.day];
-            PERIODS.iter().position(|known| known == period).map(|index| items[index])
-        }
-        (_, Grouping::ByHand) => None,
-    };
-    grouped().map_or_else(|| key(value), |item| item.to_string())
 }

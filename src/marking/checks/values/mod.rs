@@ -1,20 +1,22 @@
 //! `values`: the cells hold the model's values, typed or computed.
 
+mod elsewhere;
+
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::{CELL_BY_CELL, Definition};
-use crate::marking::address::{Address, all_filled, around};
+use super::{CELL_BY_CELL, Check, Definition};
+use crate::marking::address::{Address, around};
 use crate::marking::comparison::Comparison;
 use crate::marking::direction::Direction;
-use crate::marking::evidence::{Evidence, Shortfall};
+use crate::marking::evidence::{Evidence, Finding, Shortfall};
 use crate::marking::experiment::is_within;
-use crate::marking::likeness::{is_nothing, is_void, number, numerals, same_value};
+use crate::marking::likeness::{is_nothing, number, same_value};
 use crate::marking::locate::Key;
 use crate::marking::message::{Message, Part, show};
 use crate::marking::starter::is_data;
 use crate::marking::task::item::Item;
-use crate::workbook::{DateSystem, FormatCode, Range, Value, Workbook};
+use crate::workbook::{DateSystem, FormatCode, Range, Value};
 
 pub(super) const DEFINITION: Definition = Definition {
     requirements: CELL_BY_CELL,
@@ -26,8 +28,6 @@ pub(super) const DEFINITION: Definition = Definition {
 
 /// One cell in so many may differ because the model was edited after the import.
 const STRAY: usize = 50;
-/// The values are looked for at so many other places.
-const MOST_PLACES: usize = 12;
 
 /// A row of a range, or a column if it runs across.
 type Record = Vec<Option<Address>>;
@@ -37,6 +37,8 @@ type Record = Vec<Option<Address>>;
 struct Tally {
     /// The model's cells whose counterparts hold something else.
     wrong: Vec<(Address, Option<Address>)>,
+    /// How many of those are in records that the pupil has none for.
+    missing: usize,
     /// The first cell of each record that only the pupil has.
     surplus: Vec<Address>,
     /// The first record that is right but stands in another place, with what belongs there.
@@ -55,31 +57,16 @@ fn judge(comparison: &mut Comparison, item: &Item) -> Evidence {
     let (cells, found) = (item.addresses().count(), around(tally.filled.iter().copied()));
     if tally.wrong.len() + tally.surplus.len() <= item.allowance(cells) && tally.misplaced.is_none() {
         return Evidence::agrees().at(found);
-    } else if let Some(range) = elsewhere(comparison, item).or_else(|| results_elsewhere(comparison, item, &tally)) {
+    } else if let Some(range) = elsewhere::find(comparison, item, &tally) {
         return Evidence::agrees().at(Some(range));
+    }
+    if let Some(payer) = pays_for_the_rows(comparison, item).filter(|_| tally.is_about_rows(cells)) {
+        let note = Message::new("rows_apart").with("item", payer.title.as_str());
+        return Evidence::from(Finding::FollowsThrough(note)).at(found);
     }
     let (model, pupil, right) =
         (comparison.model.book, comparison.pupil.book, 1.0 - tally.wrong.len() as f64 / cells as f64);
-    // A result may stand anywhere. Data belong with the rest of their list, unless the layout is the pupil's own.
-    let are_results = item.addresses().all(|cell| is_result(model, cell));
-    let is_astray = |&(cell, place): &(Address, Option<Address>)| {
-        let is_anywhere = are_results || comparison.places.is_free;
-        let sheets = (0..pupil.sheets.len()).filter(|&sheet| is_anywhere || found.is_some_and(|it| it.sheet == sheet));
-        let mut others =
-            sheets.flat_map(|sheet| pupil.sheets[sheet].cells.keys().map(move |&cell| Address { sheet, cell }));
-        let is_unsure = |place: Address| {
-            is_anywhere
-                && (place.content(pupil).is_none()
-                    || (!is_data(comparison.task, item) && (comparison.places.is_free || place.cell != cell.cell)))
-        };
-        let is_twin = |it: Address| {
-            (same_value(it.saved(pupil), cell.saved(model)) || mentions(it.saved(pupil), cell.saved(model)))
-                && (!tally.filled.contains(&it) || (is_anywhere && Some(it) != place))
-                && (found.is_some() || !comparison.places.claims(it))
-        };
-        place.is_none_or(is_unsure) && (is_void(cell.saved(model)) || others.any(is_twin))
-    };
-    let are_astray = cells <= STRAY && tally.wrong.iter().all(is_astray);
+    let are_astray = elsewhere::are_astray(comparison, item, &tally);
     let mut told = |key: &str, (cell, place): (Address, Option<Address>)| {
         let (wanted, found) =
             (value(comparison, cell, true), place.map(|it| value(comparison, it, false)).unwrap_or_default());
@@ -98,7 +85,7 @@ fn judge(comparison: &mut Comparison, item: &Item) -> Evidence {
     };
     let held = |(_, place): &(Address, Option<Address>)| place.map_or(&Value::Blank, |it| it.saved(pupil));
     let evidence = match (tally.wrong.first().copied(), tally.surplus.first(), tally.misplaced) {
-        (Some(first), ..) if are_astray => Evidence::unclear(told("review.astray", first)),
+        (Some(first), ..) if are_astray => Evidence::unplaced(told("review.astray", first)),
         (Some(first), ..) if found.is_none() => {
             Evidence::absent(told(if first.1.is_some() { "lost.data" } else { "lost.no_data" }, first))
         }
@@ -129,13 +116,17 @@ fn judge(comparison: &mut Comparison, item: &Item) -> Evidence {
     };
     // With all the results there, what stands around them or between them is the pupil's own layout.
     let is_all_there = comparison.places.is_free && tally.wrong.is_empty() && !is_data(comparison.task, item);
-    Evidence { is_confirmed: !is_all_there, ..evidence.at(found) }
+    Evidence { is_confirmed: evidence.is_confirmed && !is_all_there, ..evidence.at(found) }
 }
 
-/// Whether a sentence gives a number.
-fn mentions(text: &Value, wanted: &Value) -> bool {
-    let (Value::Text(text), Value::Number(_)) = (text, wanted) else { return false };
-    text.contains(' ') && numerals(text).any(|it| it == wanted.to_string())
+/// Where several items ask for the columns of one table, a row too many or too few is charged to one of them: that of
+/// the data, or else the first. Nothing if that is this item.
+fn pays_for_the_rows<'a>(comparison: &Comparison<'a>, item: &Item) -> Option<&'a Item> {
+    let rows = |it: &Item| it.cells.first().map(|range| (range.sheet, Direction::Down.records(range.area)));
+    let others = || {
+        comparison.items().iter().filter(|it| it.check == Check::Values && !it.is_helper() && rows(it) == rows(item))
+    };
+    others().find(|it| is_data(comparison.task, it)).or_else(|| others().next()).filter(|it| it.id != item.id)
 }
 
 /// Whether two texts differ as a typing slip would make them.
@@ -205,6 +196,11 @@ fn records(comparison: &Comparison, range: Range) -> (Vec<Vec<Address>>, Vec<Rec
 }
 
 impl Tally {
+    /// Whether all is right but for further records, or a few that are missing.
+    fn is_about_rows(&self, cells: usize) -> bool {
+        self.misplaced.is_none() && self.wrong.len() * 5 <= cells && self.missing == self.wrong.len()
+    }
+
     fn add(&mut self, comparison: &mut Comparison, item: &Item, ours: &[Vec<Address>], theirs: &[Record]) {
         let pupil = comparison.pupil.book;
         self.filled.extend(theirs.iter().flatten().flatten().filter(|it| it.content(pupil).is_some()));
@@ -241,6 +237,8 @@ impl Tally {
         if ours.len() == theirs.len() && in_order.len() <= wrong.len() {
             return self.wrong.extend(in_order);
         }
+        let unpaired = ours.iter().zip(&paired).filter(|(_, its)| its.is_none());
+        self.missing += unpaired.map(|(own, _)| faults(comparison, own, None).len()).sum::<usize>();
         self.wrong.extend(wrong);
         self.surplus.extend(
             left.filter_map(|index| theirs[index].iter().flatten().copied().find(|it| !is_nothing(it.saved(pupil)))),
@@ -277,60 +275,4 @@ fn intruder(comparison: &Comparison, ours: &[Vec<Address>], theirs: &[Record]) -
         .take_while(|_| is_list)
         .find(is_extra)
         .or(below.first().copied().filter(|_| is_list && ends_there && below.len() == 3))
-}
-
-/// The same values in the same shape, at a place that is nothing else's counterpart.
-fn elsewhere(comparison: &mut Comparison, item: &Item) -> Option<Range> {
-    let (model, pupil) = (comparison.model.book, comparison.pupil.book);
-    let (anchor, key) = item
-        .addresses()
-        .filter(|_| item.addresses().nth(2).is_some())
-        .find_map(|cell| Some((cell, Key::of(cell.saved(model))?)))?;
-    let cells = all_filled(pupil);
-    let twins: Vec<Address> = cells
-        .filter(|&it| Key::of(it.saved(pupil)) == Some(key) && !comparison.places.claims(it))
-        .take(MOST_PLACES)
-        .collect();
-    twins.into_iter().find_map(|twin| {
-        let place = |cell: Address| cell.carried(anchor, twin, false);
-        item.addresses()
-            .all(|cell| is_right(comparison, item, cell, place(cell)))
-            .then(|| around(item.addresses().filter_map(place)))?
-    })
-}
-
-fn is_result(book: &Workbook, cell: Address) -> bool {
-    cell.formula(book).is_some() || book.sheets[cell.sheet].pivot_tables.iter().any(|it| it.area.contains(cell.cell))
-}
-
-/// A few results whose place is empty, where formulas or a pivot table show them side by side in any order.
-fn results_elsewhere(comparison: &Comparison, item: &Item, tally: &Tally) -> Option<Range> {
-    let (model, pupil) = (comparison.model.book, comparison.pupil.book);
-    let sorted = |keys: Option<Vec<Key>>| {
-        keys.map(|mut keys| {
-            keys.sort();
-            keys
-        })
-    };
-    let cells: Vec<Address> = item.addresses().take(STRAY).collect();
-    let is_telling = |cell: &Address| number(cell.saved(model)).is_some_and(|it| it.abs() > 12.0 || it.fract() != 0.0);
-    let are_numbers = cells.iter().all(|&cell| is_result(model, cell) && number(cell.saved(model)).is_some());
-    if !tally.filled.is_empty() || !are_numbers || (cells.len() < 3 && !cells.iter().all(is_telling)) {
-        return None;
-    }
-    let wanted = sorted(cells.iter().map(|it| Key::of(it.saved(model))).collect())?;
-    let all = all_filled(pupil);
-    let starts = all.filter(|it| Key::of(it.saved(pupil)).is_some_and(|key| wanted.contains(&key)));
-    let mut lines = starts.flat_map(|first| [(1, 0), (0, 1)].map(|step| (first, step)));
-    lines.find_map(|(first, (down, right))| {
-        let line: Vec<Address> = (0..cells.len() as i32).filter_map(|by| first.moved(by * down, by * right)).collect();
-        // One of a long column of results is equal by chance.
-        let is_one_of_many = [-1, cells.len() as i32]
-            .into_iter()
-            .filter_map(|by| first.moved(by, 0)?.formula(pupil))
-            .any(|it| first.formula(pupil).is_some_and(|own| own.shape() == it.shape()));
-        let are_results = line.iter().all(|&it| is_result(pupil, it)) && !is_one_of_many;
-        (are_results && sorted(line.iter().map(|it| Key::of(it.saved(pupil))).collect())? == wanted)
-            .then(|| around(line))?
-    })
 }

@@ -1,0 +1,120 @@
+//! Values that are not at their place, and may stand at another.
+
+use super::{STRAY, Tally, is_right, value};
+use crate::marking::address::{Address, all_filled, around};
+use crate::marking::comparison::Comparison;
+use crate::marking::likeness::{LEAST_TELLING, is_void, number, numerals, same_value};
+use crate::marking::locate::Key;
+use crate::marking::starter::is_data;
+use crate::marking::task::item::Item;
+use crate::workbook::{Range, Value, Workbook};
+
+/// The values are looked for at so many other places.
+const MOST_PLACES: usize = 12;
+/// A shorter text stands in a workbook by chance.
+const SHORTEST_TELLING: usize = 8;
+/// So many like cells in a column are data or steps, among which any result may occur.
+const LONG_LIST: usize = 30;
+
+/// Where the pupil plainly has the item's values.
+pub(super) fn find(comparison: &mut Comparison, item: &Item, tally: &Tally) -> Option<Range> {
+    in_the_same_shape(comparison, item).or_else(|| side_by_side(comparison, item, tally))
+}
+
+/// Whether each value that is not at its place stands somewhere where it may be meant. A result may stand anywhere.
+/// Data belong with the rest of their list, unless the layout is the pupil's own.
+pub(super) fn are_astray(comparison: &mut Comparison, item: &Item, tally: &Tally) -> bool {
+    if item.addresses().nth(STRAY).is_some() {
+        return false;
+    }
+    let wanted: Vec<Value> = tally.wrong.iter().map(|&(cell, _)| value(comparison, cell, true)).collect();
+    let (model, pupil, is_free) = (comparison.model.book, comparison.pupil.book, comparison.places.is_free);
+    let (is_given, home) = (is_data(comparison.task, item), tally.filled.first().map(|it| it.sheet));
+    let is_anywhere = is_free || item.addresses().all(|cell| is_result(model, cell));
+    let is_astray = |(&(cell, place), wanted): (&(Address, Option<Address>), &Value)| {
+        let is_unsure = |place: Address| {
+            is_anywhere && (place.content(pupil).is_none() || (!is_given && (is_free || place.cell != cell.cell)))
+        };
+        let is_twin = |it: Address| {
+            (is_anywhere || home == Some(it.sheet))
+                && (mentions(it.saved(pupil), wanted)
+                    || (same_value(it.saved(pupil), wanted) && (is_given || !is_in_a_long_list(pupil, it))))
+                && (!tally.filled.contains(&it) || (is_anywhere && Some(it) != place))
+                && (home.is_some() || !comparison.places.claims(it))
+        };
+        place.is_none_or(is_unsure) && (is_void(wanted) || all_filled(pupil).any(is_twin))
+    };
+    tally.wrong.iter().zip(&wanted).all(is_astray)
+}
+
+/// At a place that is nothing else's counterpart.
+fn in_the_same_shape(comparison: &mut Comparison, item: &Item) -> Option<Range> {
+    let (model, pupil) = (comparison.model.book, comparison.pupil.book);
+    let is_title =
+        |cell: Address| matches!(cell.constant(model), Some(Value::Text(it)) if it.len() >= SHORTEST_TELLING);
+    let is_telling = item.addresses().nth(2).is_some() || item.addresses().all(is_title);
+    let (anchor, key) = item.addresses().filter(|_| is_telling).find_map(|it| Some((it, Key::of(it.saved(model))?)))?;
+    let twins = all_filled(pupil).filter(|&it| Key::of(it.saved(pupil)) == Some(key) && !comparison.places.claims(it));
+    Vec::from_iter(twins.take(MOST_PLACES)).into_iter().find_map(|twin| {
+        let place = |cell: Address| cell.carried(anchor, twin, false);
+        let is_there = item.addresses().all(|cell| is_right(comparison, item, cell, place(cell)));
+        around(item.addresses().filter_map(place)).filter(|_| is_there)
+    })
+}
+
+/// A few results in a line, in any order, if the pupil has put nothing where they belong.
+fn side_by_side(comparison: &mut Comparison, item: &Item, tally: &Tally) -> Option<Range> {
+    let cells: Vec<Address> = item.addresses().take(STRAY).collect();
+    let numbers: Vec<f64> = cells.iter().map(|&cell| number(&value(comparison, cell, true))).collect::<Option<_>>()?;
+    let (model, pupil, places) = (comparison.model.book, comparison.pupil.book, &comparison.places);
+    let are_telling = numbers.iter().all(|it| it.abs() >= LEAST_TELLING || it.fract() != 0.0);
+    let are_results =
+        cells.iter().all(|&it| is_result(model, it)) || (places.is_free && !is_data(comparison.task, item));
+    let is_answered = |&cell: &Address| places.link(cell).is_some_and(|it| it.is_labelled && it.is_confirmed);
+    let is_open = tally.filled.is_empty() || (places.is_free && !cells.iter().any(is_answered));
+    if !are_results || !is_open || (cells.len() < 3 && !are_telling) {
+        return None;
+    }
+    let key = |cell: &Address| Key::of(cell.saved(pupil));
+    let sorted = |mut keys: Vec<Option<Key>>| {
+        keys.sort();
+        keys
+    };
+    let wanted = sorted(numbers.iter().map(|&it| Key::of(&it.into())).collect());
+    let starts = all_filled(pupil).filter(|it| wanted.contains(&key(it)));
+    starts.flat_map(|first| [(1, 0), (0, 1)].map(|step| (first, step))).find_map(|(first, (down, right))| {
+        let line: Vec<Address> = (0..cells.len() as i32).filter_map(|by| first.moved(by * down, by * right)).collect();
+        // One of a column of results is equal by chance.
+        let is_one_of_many = [-1, cells.len() as i32]
+            .into_iter()
+            .filter_map(|by| first.moved(by, 0)?.formula(pupil))
+            .any(|it| first.formula(pupil).is_some_and(|own| own.shape() == it.shape()));
+        let is_reported = |&it: &Address| {
+            is_result(pupil, it) || (places.is_free && !places.claims(it) && !is_in_a_long_list(pupil, it))
+        };
+        let is_there =
+            sorted(line.iter().map(key).collect()) == wanted && !is_one_of_many && line.iter().all(is_reported);
+        around(line).filter(|_| is_there)
+    })
+}
+
+fn is_result(book: &Workbook, cell: Address) -> bool {
+    cell.formula(book).is_some() || book.sheets[cell.sheet].pivot_tables.iter().any(|it| it.area.contains(cell.cell))
+}
+
+fn is_in_a_long_list(book: &Workbook, cell: Address) -> bool {
+    let is_like = |other: &Address| match (cell.formula(book), other.formula(book)) {
+        (Some(own), Some(its)) => own.shape() == its.shape(),
+        (None, None) => std::mem::discriminant(cell.saved(book)) == std::mem::discriminant(other.saved(book)),
+        _ => false,
+    };
+    let run = |way: i32| (1..).map_while(|by| cell.moved(by * way, 0)).take_while(is_like).take(LONG_LIST).count();
+    run(1) + run(-1) >= LONG_LIST
+}
+
+/// Whether a sentence gives a number.
+fn mentions(text: &Value, wanted: &Value) -> bool {
+    let (Value::Text(text), Value::Number(_)) = (text, wanted) else { return false };
+    text.contains(|c: char| !c.is_ascii_digit() && c != '.' && c != ',')
+        && numerals(text).any(|it| it == wanted.to_string())
+}

@@ -1,0 +1,146 @@
+//! A trial that has passed with the present data is run on others, and what those could not show is asked about.
+
+use rustc_hash::FxHashSet;
+
+use super::Experiment;
+use super::explain::Difference;
+use super::trial::{State, Trial};
+use crate::marking::address::Address;
+use crate::marking::books::{Books, Side};
+use crate::marking::evidence::{Evidence, Finding};
+use crate::marking::likeness::{Shown, is_a_permutation, number};
+use crate::marking::probe::{self, Origin, Probe, Scope};
+
+/// After so many differences that are only doubts, no surer one is looked for.
+const MOST_DOUBTS: usize = 4;
+
+/// How much the probes so far have put to the test.
+#[derive(Default)]
+struct Coverage {
+    /// Whether the pupil's result has followed a change of the model's.
+    has_responded: bool,
+    /// Whether a difference was let pass because the model's result was one of several right ones.
+    has_met_a_tie: bool,
+    /// The inputs that were changed one at a time.
+    settings: FxHashSet<Address>,
+}
+
+impl Experiment<'_, '_> {
+    /// Both workbooks are left as they were saved, since a step that is typed over hides what it reads.
+    pub(super) fn scope<'s>(&mut self, trial: &Trial, data: &'s [probe::Data]) -> Scope<'s> {
+        self.books.reset();
+        let cells: Vec<[Address; 2]> = trial.placed(|state| *state == State::Right).map(|(_, pair)| pair).collect();
+        let (places, with_rules) = (super::as_ranges(cells.iter().map(|[_, place]| *place)), trial.is_of_rules());
+        let (model, pupil) = (
+            self.books.reach(Side::Model, &trial.item.cells, with_rules),
+            self.books.reach(Side::Pupil, &places, with_rules),
+        );
+        Scope { data, cells, with_rules, model, pupil }
+    }
+
+    pub(super) fn probe(&mut self, trial: &mut Trial) -> Evidence {
+        let data = self.data();
+        let scope = self.scope(trial, &data);
+        let inputs = &self.books.fitted.task.inputs;
+        // A rule that marks nothing yet has shown nothing by agreeing.
+        let is_marked = |shown: &Shown| matches!(shown, Shown::Marking(marking) if !marking.is_none());
+        let is_unproven = !trial.present.iter().flatten().any(is_marked);
+        if is_unproven && self.lacks_rules(trial) {
+            return self.explain_no_rule(trial);
+        }
+        let must_respond = is_unproven && inputs.iter().any(|&input| scope.model.meets(input));
+        let (mut doubts, mut coverage) = (Vec::new(), Coverage::default());
+        for (is_last_resort, generate) in
+            [(false, probe::general as fn(&mut Books, &Scope) -> _), (false, probe::aimed), (true, probe::reckless)]
+        {
+            if (is_last_resort && (coverage.has_responded || !must_respond)) || doubts.len() == MOST_DOUBTS {
+                break;
+            }
+            for probe in generate(&mut self.books, &scope) {
+                // The boldest data are tried only while it is not known that the formula follows any.
+                if is_last_resort && coverage.has_responded && probe.origin == Origin::Stretched {
+                    break;
+                }
+                match self.try_probe(trial, &scope, &probe, &mut coverage) {
+                    Some(evidence) if matches!(evidence.finding, Finding::Differs { .. }) && evidence.is_confirmed => {
+                        return evidence;
+                    }
+                    doubt => doubts.extend(doubt),
+                }
+                if doubts.len() == MOST_DOUBTS {
+                    break;
+                }
+            }
+        }
+        let untested = || Evidence::unclear(self.about_formula("review.untested", scope.cells[0][1]));
+        let unread = || Evidence::unclear(self.about_formula("review.unread_input", scope.cells[0][1]));
+        let doubt = doubts.into_iter().next().or_else(|| (!coverage.has_responded && must_respond).then(untested));
+        let doubt = doubt.or_else(|| self.ignores_an_untested_input(&scope, &coverage).then(unread));
+        doubt.unwrap_or_else(Evidence::agrees).at(trial.found())
+    }
+
+    /// Whether the pupil's formula passes by an input of the model's, and the probes could not show that this matters.
+    fn ignores_an_untested_input(&self, scope: &Scope, coverage: &Coverage) -> bool {
+        let books = &self.books;
+        let is_read = |cell: &Address| books.place(*cell).is_some_and(|place| scope.pupil.contains(place));
+        let fields = scope.data.iter().flat_map(|data| &data.fields);
+        let mut ignored =
+            fields.filter(|field| scope.model.contains(field.cells[0]) && !field.cells.iter().any(is_read));
+        ignored.any(|field| match field.cells[..] {
+            [setting] => !coverage.settings.contains(&setting) && setting.constant(books.model.book).is_some(),
+            _ => coverage.has_met_a_tie && field.bounds().is_some(),
+        })
+    }
+
+    /// A list of groups as they first occur changes its order with the data. A typed one does not.
+    fn is_only_reordered(&mut self, trial: &Trial, wrong: &[(usize, [Address; 2])]) -> bool {
+        let books = &mut self.books;
+        let values = |(_, [cell, place]): &(usize, [Address; 2])| {
+            [books.pupil.value(*place), books.model.value(*cell)].map(Result::unwrap_or_default)
+        };
+        !trial.is_of_rules()
+            && is_a_permutation(&Vec::from_iter(wrong.iter().map(values)))
+            && self.lists_as_they_occur(trial)
+    }
+
+    /// Nothing if the item stays right with these data, or if they are no fair test.
+    fn try_probe(
+        &mut self,
+        trial: &mut Trial,
+        scope: &Scope,
+        probe: &Probe,
+        coverage: &mut Coverage,
+    ) -> Option<Evidence> {
+        self.books.enter(&probe.changes, probe.days_later(), &trial.steps);
+        let is_negative =
+            |shown: &Option<Shown>| shown.as_ref().and_then(|it| number(it.value())).is_some_and(|it| it < 0.0);
+        let may_be_negative = probe.origin == Origin::Rearranged || trial.present.iter().any(is_negative);
+        let (mut wrong, mut responds) = (Vec::new(), false);
+        let watched = trial
+            .placed(|state| *state == State::Right)
+            .filter(|(_, [cell, _])| probe.only.is_none_or(|only| only == *cell));
+        for (index, pair) in watched.collect::<Vec<_>>() {
+            let (state, wanted) = self.observe(trial, pair);
+            let is_fair = may_be_negative || !is_negative(&wanted);
+            responds |= state == State::Right && wanted != trial.present[index];
+            wrong.extend((state.is_fault() && is_fair).then_some((index, pair)));
+        }
+        coverage.has_responded |= responds;
+        coverage.settings.extend(probe.changes.iter().map(|(cell, _)| *cell).filter(|_| probe.changes.len() == 1));
+        let &(index, pair) = wrong.first()?;
+        if self.is_only_reordered(trial, &wrong) {
+            return None;
+        } else if !trial.is_of_rules() && probe::is_tied(&mut self.books, pair[0]) {
+            coverage.has_met_a_tie = true;
+            return None;
+        }
+        if trial.count(State::is_fault) + wrong.len() <= trial.allowance() {
+            wrong.iter().for_each(|(index, _)| trial.states[*index] = State::Wrong);
+            return None;
+        }
+        let difference = self.shrink(trial, Difference { index, pair, probe: probe.clone() });
+        let right = trial.share_right() - wrong.len() as f64 / trial.cells.len() as f64;
+        trial.witness = Some(difference.probe.clone());
+        self.explain_changed(trial, scope, &difference, right)
+    }
+}
