@@ -27,6 +27,12 @@ impl<'a> Comparison<'a> {
         &self.task.items
     }
 
+    /// The same cells in the model, if some of the pupil's are on a sheet that no item is about, such as an example.
+    pub fn as_given(&self, pupils: Range) -> Option<Range> {
+        let sheet = self.model.book.sheet_index(&self.pupil.book.sheets[pupils.sheet].name)?;
+        self.items().iter().flat_map(|it| &it.cells).all(|it| it.sheet != sheet).then(|| Range::new(sheet, pupils.area))
+    }
+
     pub fn cell(&self, model: Address) -> Option<Address> {
         self.places.cell(model)
     }

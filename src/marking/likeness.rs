@@ -11,6 +11,11 @@ use crate::workbook::{Locale, Rgb, Value};
 /// A smaller whole number is equal to another by chance.
 pub(crate) const LEAST_TELLING: f64 = 13.0;
 
+/// Whether two cells hardly hold this number by chance.
+pub(crate) fn is_telling(number: f64) -> bool {
+    number.abs() >= LEAST_TELLING || number.fract() != 0.0
+}
+
 /// Case, spacing, closing punctuation and the way in which a number or nothing is stored do not matter.
 pub(crate) fn same_value(a: &Value, b: &Value) -> bool {
     match (a, b) {
@@ -30,9 +35,8 @@ pub(crate) fn same_value(a: &Value, b: &Value) -> bool {
 pub(crate) fn is_a_permutation(pairs: &[[Value; 2]]) -> bool {
     let count = |side: usize, value: &Value| pairs.iter().filter(|pair| same_value(&pair[side], value)).count();
     let is_matched = |[found, _]: &[Value; 2]| count(0, found) == count(1, found);
-    let is_telling =
-        |[found, _]: &[Value; 2]| number(found).is_some_and(|it| it.abs() >= LEAST_TELLING || it.fract() != 0.0);
-    (2..=100).contains(&pairs.len()) && pairs.iter().any(is_telling) && pairs.iter().all(is_matched)
+    let has_telling = pairs.iter().filter_map(|[found, _]| number(found)).any(is_telling);
+    (2..=100).contains(&pairs.len()) && has_telling && pairs.iter().all(is_matched)
 }
 
 pub(crate) fn is_nothing(value: &Value) -> bool {

@@ -1,8 +1,9 @@
 //! `sort`: the pupil's rows are still whole, and stand in the order asked for.
 
 use std::cmp::Ordering;
+use std::hash::BuildHasher;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Definition;
 use super::counterpart::not_found;
@@ -171,13 +172,15 @@ fn torn_row(comparison: &mut Comparison, table: Range, theirs: &Table) -> Option
             places.push(own);
         }
     }
-    let beginning = |columns: &[Vec<String>], row: usize, last: usize| {
-        Vec::from_iter(columns[..=last].iter().map(|column| column[row].clone()))
-    };
     let rows = 0..ours.first()?.len();
-    (1..ours.len()).find_map(|other| {
-        let known: FxHashSet<Vec<String>> = rows.clone().map(|row| beginning(&ours, row, other)).collect();
-        let row = rows.clone().find(|&row| !known.contains(&beginning(&its, row, other)))?;
+    // A hash of each row as far as the column at hand.
+    let mut beginnings = [vec![0_u64; rows.len()], vec![0; rows.len()]];
+    (0..ours.len()).find_map(|other| {
+        for (hashes, column) in beginnings.iter_mut().zip([&ours[other], &its[other]]) {
+            hashes.iter_mut().zip(column).for_each(|(hash, value)| *hash = FxBuildHasher.hash_one((*hash, value)));
+        }
+        let known = FxHashSet::from_iter(&beginnings[0]);
+        let row = rows.clone().find(|&row| !known.contains(&beginnings[1][row]))?;
         let goes_with = |one: usize| {
             rows.clone().any(|at| (&ours[one][at], &ours[other][at]) == (&its[one][row], &its[other][row]))
         };

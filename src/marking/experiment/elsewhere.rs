@@ -10,6 +10,7 @@ use crate::marking::books::Side;
 use crate::marking::checks::Check;
 use crate::marking::evidence::Evidence;
 use crate::marking::labels::{label_of, likeness_around};
+use crate::marking::likeness::number;
 use crate::marking::locate::{Label, Link};
 use crate::marking::task::item::Item;
 use crate::marking::uses::Reach;
@@ -45,7 +46,8 @@ impl<'a> Experiment<'a, '_> {
         taken.extend(behind.cells(self.books.pupil.book).filter(|&cell| !confirmed.iter().any(|&it| cell.is_in(it))));
         let reordered = self.reordered(own);
         let is_reordered = reordered.is_some();
-        let Some(places) = reordered.or_else(|| self.search(own, |cell| !taken.contains(&cell))) else { return };
+        let elsewhere = || self.search(own, |cell| !taken.contains(&cell)).filter(|it| !are_the_same_places(own, it));
+        let Some(places) = reordered.or_else(elsewhere) else { return };
         let moved =
             around(places.iter().zip(&own.cells).filter(|(new, old)| **new != old.1).filter_map(|(new, _)| *new));
         // Another version is whole. Cells from here and there do not mend an answer that stands in its place.
@@ -102,10 +104,20 @@ impl<'a> Experiment<'a, '_> {
             |cell, place: Option<Address>| place.map_or(0.0, |it| likeness_around((model, cell), (pupil, it)));
         let gains =
             trial.cells.iter().zip(&places).map(|(&(cell, old), &new)| likeness(cell, new) - likeness(cell, old));
-        let is_allowed = self.books.places.is_free
-            || gains.take(MOST_SCATTERED as usize).sum::<f32>() > FAR
+        let gain: f32 = gains.take(MOST_SCATTERED as usize).sum();
+        let is_allowed = gain > FAR
+            || (self.books.places.is_free && gain > -FAR && !self.is_of_its_record(trial.cells[0].0))
             || self.lists_as_they_occur(trial);
-        (is_allowed && old == places.iter().copied().collect()).then_some(places)
+        (is_allowed && are_the_same_places(trial, &places)).then_some(places)
+    }
+
+    /// Whether a filled formula of the model's reads a number in its own row, so that its result belongs in no other.
+    fn is_of_its_record(&mut self, cell: Address) -> bool {
+        let books = &mut self.books;
+        let is_filled = books.model_uses.at(cell).is_some_and(|it| it.range.area.rows() > 1);
+        let read = books.model.precedents(cell).into_iter().filter(|it| it.area.rows() == 1).map(Address::first_of);
+        let mut beside = read.filter(|it| (it.sheet, it.cell.row) == (cell.sheet, cell.cell.row));
+        is_filled && beside.any(|it| books.fitted.task.is_input(it) && number(it.saved(books.model.book)).is_some())
     }
 
     /// Whether either's results follow a list that `UNIQUE` makes, in an order that nobody has asked for.
@@ -172,4 +184,8 @@ impl<'a> Experiment<'a, '_> {
             self.books.model_uses.all.iter().any(|it| !it.is_rule && item.cells.iter().any(|&own| it.reads(own)));
         found.is_some_and(|range| self.books.survey.is_read(range)) && !is_read_in_model
     }
+}
+
+fn are_the_same_places(trial: &Trial, places: &[Option<Address>]) -> bool {
+    FxHashSet::from_iter(trial.cells.iter().map(|(_, place)| place)) == FxHashSet::from_iter(places)
 }

@@ -1,6 +1,6 @@
 //! Results in the pupil's own words, as "Met" may stand for "Yes".
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Experiment;
 use super::trial::{State, Trial};
@@ -37,6 +37,8 @@ impl Vocabulary {
             Some([_, meant]) if same_value(meant, wanted) => Fit::Yes,
             Some(_) => Fit::No,
             None if same_value(found, wanted) || have_the_same_numbers(found, wanted) => Fit::Yes,
+            // A new word can only stand for a result that has none yet.
+            None if self.word_for(wanted).is_some() || matches!(found, Value::Error(_)) => Fit::No,
             None => Fit::Doubtful,
         }
     }
@@ -74,7 +76,10 @@ impl Experiment<'_, '_> {
         let is_explained = are_spelled_out
             || differing().all(|it| it.has_words && have_the_same_numbers(&it.found, &it.wanted))
             || (are_other_names(&all, &meanings) && !differing().any(|it| it.is_data));
-        (says_as_much && is_explained && !differing().all(are_void))
+        // The model's own words in other places are a mistake.
+        let ours = FxHashSet::from_iter(all.iter().map(|it| word(&it.wanted)));
+        let are_new = differing().all(|it| are_void(it) || !ours.contains(&word(&it.found)));
+        (says_as_much && are_new && is_explained && !differing().all(are_void))
             .then_some((Vocabulary { meanings }, are_spelled_out))
     }
 
@@ -117,14 +122,12 @@ fn are_other_names(all: &[Sample], meanings: &FxHashMap<String, [Value; 2]>) -> 
         matches!(value, Value::Text(_) | Value::Blank | Value::Bool(_)) || [0.into(), 1.into()].contains(value)
     };
     let ours: FxHashMap<String, &String> = meanings.iter().map(|(own, [_, meant])| (word(meant), own)).collect();
-    // The model's own words in other places are a mistake, and a single name proves nothing.
-    let are_new = ours.iter().all(|(meant, &own)| meant == own || !ours.contains_key(own));
     // A piece of the right text, or more than it, is no other word for it.
     let are_pieces =
         ours.len() > 3 && ours.iter().all(|(meant, own)| meant.contains(own.as_str()) || own.contains(meant.as_str()));
     meanings.values().flatten().all(is_name)
         && ours.len() == meanings.len()
+        // A single name proves nothing.
         && (2..=all.len() / 2).contains(&ours.len())
-        && are_new
         && !are_pieces
 }

@@ -2,7 +2,7 @@
 
 use crate::marking::address::Address;
 use crate::marking::labels::label_of;
-use crate::marking::likeness::{LEAST_TELLING, number, same_value};
+use crate::marking::likeness::{is_telling, number, same_value};
 use crate::marking::locate::{Label, Survey};
 use crate::marking::open_book::OpenBook;
 use crate::marking::task::Task;
@@ -36,8 +36,7 @@ pub(crate) fn typed_copies(open: &mut OpenBook, model: &Survey, task: &Task, rea
     let label = |cell: Address| label_of(book, cell.range()).and_then(|(_, text)| Label::of(text));
     let mut copies: Vec<(Address, Address)> = Vec::new();
     for &copy in &cells {
-        let is_telling =
-            copy.constant(book).and_then(number).is_some_and(|it| it.abs() >= LEAST_TELLING || it.fract() != 0.0);
+        let is_rare = copy.constant(book).and_then(number).is_some_and(is_telling);
         let is_original = |original: &Address| {
             let is_same = *original != copy && same_value(original.saved(book), copy.saved(book));
             let is_named_alike = || {
@@ -53,7 +52,7 @@ pub(crate) fn typed_copies(open: &mut OpenBook, model: &Survey, task: &Task, rea
                 && (heads_formulas(copy) || is_named_alike())
                 && !model.uses.reach(open, &[original.range()], false, |_| false).contains(copy)
         };
-        let original = is_telling.then(|| cells.iter().copied().find(is_original)).flatten();
+        let original = is_rare.then(|| cells.iter().copied().find(is_original)).flatten();
         copies.extend(original.map(|original| (copy, original)));
     }
     copies

@@ -68,6 +68,8 @@ pub(super) fn resized(model: &Workbook, uses: &Uses, resize: &Resize) -> Workboo
 
 /// A formula that divides a sum by its number of terms, or by a hundred times that, gets the pupil's number.
 fn with_its_count(used: &Use, uses: &Uses, resize: &Resize) -> Formula {
+    /// These change the unit far more often than they count anything.
+    const UNITS: [u32; 3] = [100, 1000, 10_000];
     let helpers = used.read().flat_map(|range| uses.within(range)).flat_map(|index| uses.all[index].read());
     let read: Vec<Range> = used.read().chain(helpers).collect();
     let is_summed = |band: &&Band| {
@@ -79,7 +81,7 @@ fn with_its_count(used: &Use, uses: &Uses, resize: &Resize) -> Formula {
         let divisor: u32 = token.text.parse().ok().filter(|_| at > 0 && syntax.0[at - 1].text == "/")?;
         let counts = resize.bands().iter().filter(is_summed).map(|band| (band.lines().count() as u32, band.count));
         let mut sizes = counts.flat_map(|(old, new)| [(old, new), (100 * old, 100 * new)]);
-        sizes.find(|&(old, _)| old == divisor).map(|(_, new)| new.to_string())
+        sizes.find(|&(old, _)| old == divisor && !UNITS.contains(&old)).map(|(_, new)| new.to_string())
     });
     if used.formula.text.contains('/') { Formula::new(&changed, used.formula.origin) } else { used.formula.clone() }
 }

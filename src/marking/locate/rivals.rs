@@ -61,11 +61,16 @@ impl Locator<'_> {
         headings.filter_map(|it| first.carried(heading, it, false)).filter(is_worth_a_look).filter_map(like).collect()
     }
 
-    /// The cells that say what a title or the first of some headings does.
+    /// The cells that say what a title or the first of some headings does, each with whether the others follow.
     fn like_texts(&self, range: Range) -> Vec<(Address, bool)> {
         let Some(own) = self.model.at(Address::first_of(range)).filter(|it| it.is_word()) else { return Vec::new() };
         let says_the_same = |cell: &Address| self.pupil.at(*cell).is_some_and(|it| it.key == own.key);
-        self.pupil.cells().filter(says_the_same).map(|cell| (cell, true)).take(MOST_HEADINGS).collect()
+        let says_it_all = |start: Address| {
+            let theirs = |cell: Address| self.pupil.at(cell.carried(Address::first_of(range), start, false)?)?.key;
+            let word = |cell: Address| self.model.at(cell).filter(|it| it.is_word())?.key;
+            Address::all_of(range).all(|cell| word(cell).is_none_or(|it| theirs(cell) == Some(it)))
+        };
+        self.pupil.cells().filter(says_the_same).take(MOST_HEADINGS).map(|cell| (cell, says_it_all(cell))).collect()
     }
 
     fn moved(&self, range: Range, start: Address) -> Correspondence {

@@ -52,23 +52,19 @@ fn of_other_exercises(model: &Survey, pupil: &Survey, used: &[usize], labels: &[
     if count <= used.len() {
         return Vec::new();
     }
-    let ours: Vec<Words> = used.iter().map(|&sheet| words(model, sheet, labels.iter().copied())).collect();
-    let theirs: Vec<Words> = (0..count).map(|sheet| words(pupil, sheet, pupil.cells())).collect();
+    let [labels, with_data, theirs] =
+        [words(model, labels.iter().copied()), words(model, model.cells()), words(pupil, pupil.cells())];
+    let ours: Vec<&Words> = used.iter().map(|&sheet| &labels[sheet]).collect();
     let shared = |own: &Words, sheet: usize| own.intersection(&theirs[sheet]).count();
     let best: Vec<usize> = ours.iter().map(|own| (0..count).map(|it| shared(own, it)).max().unwrap_or(0)).collect();
     if best.iter().any(|&it| it < FEWEST_SHARED) {
         return Vec::new();
     }
     let is_related = |&sheet: &usize| {
-        ours.iter()
-            .zip(&best)
-            .any(|(own, &best)| shared(own, sheet) * 5 > best * 2 || shared(own, sheet) * 3 >= theirs[sheet].len())
+        let is_of_its_words = |&own: &usize| shared(&with_data[own], sheet) * 3 >= theirs[sheet].len();
+        ours.iter().zip(&best).any(|(own, &best)| shared(own, sheet) * 5 > best * 2) || used.iter().any(is_of_its_words)
     };
-    let mut related: FxHashSet<usize> = (0..count).filter(is_related).collect();
-    let crossings: FxHashSet<[usize; 2]> = crossings(pupil).flat_map(|[a, b]| [[a, b], [b, a]]).collect();
-    while let Some([_, next]) = crossings.iter().find(|[from, to]| related.contains(from) && !related.contains(to)) {
-        related.insert(*next);
-    }
+    let related = reached((0..count).filter(is_related), crossings(pupil).flat_map(|[a, b]| [[a, b], [b, a]]));
     (0..count).filter(|sheet| !related.contains(sheet)).collect()
 }
 
@@ -86,24 +82,30 @@ fn crossings<'a>(survey: &'a Survey) -> impl Iterator<Item = [usize; 2]> + 'a {
 
 /// A sheet of the model, and those that its formulas rest on.
 pub(super) fn with_sources(model: &Survey, sheet: usize) -> FxHashSet<usize> {
-    let (crossings, mut sheets) = (FxHashSet::from_iter(crossings(model)), FxHashSet::from_iter([sheet]));
+    reached([sheet], crossings(model))
+}
+
+fn reached(starts: impl IntoIterator<Item = usize>, crossings: impl Iterator<Item = [usize; 2]>) -> FxHashSet<usize> {
+    let (crossings, mut sheets) = (FxHashSet::from_iter(crossings), FxHashSet::from_iter(starts));
     while let Some([_, next]) = crossings.iter().find(|[from, to]| sheets.contains(from) && !sheets.contains(to)) {
         sheets.insert(*next);
     }
     sheets
 }
 
-/// The stems in a sheet's name, and in the texts that some of these cells hold.
-fn words(survey: &Survey, sheet: usize, cells: impl Iterator<Item = Address>) -> Words {
-    let texts = cells.filter(|cell| cell.sheet == sheet).filter_map(|cell| match cell.constant(survey.book)? {
-        Value::Text(text) => Some(fold(text)),
-        _ => None,
-    });
+/// For each sheet, the stems in its name and in the texts that some of these cells hold.
+fn words(survey: &Survey, cells: impl Iterator<Item = Address>) -> Vec<Words> {
+    let mut texts = Vec::from_iter(survey.book.sheets.iter().map(|sheet| vec![fold(&sheet.name)]));
+    for cell in cells {
+        if let Some(Value::Text(text)) = cell.constant(survey.book).filter(|_| texts[cell.sheet].len() <= MOST_TEXTS) {
+            texts[cell.sheet].push(fold(text));
+        }
+    }
     let stems = |text: String| {
         let words = words_in(&text).filter(|it| it.chars().filter(|c| c.is_alphabetic()).count() >= *STEM.start());
         Vec::from_iter(words.map(|word| word.chars().take(*STEM.end()).collect::<String>()))
     };
-    texts.take(MOST_TEXTS).chain([fold(&survey.book.sheets[sheet].name)]).flat_map(stems).collect()
+    texts.into_iter().map(|texts| texts.into_iter().flat_map(stems).collect()).collect()
 }
 
 /// The texts on each sheet of a workbook, by which its copies are known.

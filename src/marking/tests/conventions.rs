@@ -83,3 +83,20 @@ fn a_model_that_falls_through_its_branches_has_no_result() {
     let model = but(ORDERS, r#"C1:D1 Zone Fee; C2:C7 in out; D2:D7 =IF(C2="in",B2,IF(C2="out",2*B2))"#);
     Set::new(&model, "B2:C7", &["D2:D7"]).expect(&but(&model, r#"C3 outer; D2:D7 =IF(C2="in",B2,2*B2)"#), &[Right]);
 }
+
+#[test]
+fn own_words_keep_their_meaning_with_other_data() {
+    let model = but(ORDERS, r#"C1 Class; C2:C7 =IF(B2>=400,"A",IF(B2>=100,"B","C"))"#);
+    let set = Set::new(&model, "B2:B7", &["C2:C7; any = ['words']"]);
+    let outcome = |formula| set.mark(&but(&model, &format!("C2:C7 {formula}")))[0].outcome;
+    assert_eq!(outcome(r#"=IF(B2>=400,"top",IF(B2>=100,"mid","low"))"#), Right);
+    assert_eq!(outcome(r#"=IF(B2>=350,"top",IF(B2>=100,"mid","low"))"#), Fragile);
+    assert_eq!(outcome(r#"=IF(B2>=400,"top",IF(B2>100,"mid",IF(B2<100,"low")))"#), Fragile);
+}
+
+#[test]
+fn the_models_words_exchanged_are_no_other_words() {
+    let model = but(ORDERS, "E1:F2 0 Fail 100 Pass; C1 Result; C2:C7 =VLOOKUP(B2,$E$1:$F$2,2)");
+    let set = Set::new(&model, "B2:B7", &["C2:C7; any = ['words']"]);
+    set.expect(&but(&model, r#"C2:C7 =IF(B2>=100,"Fail","Pass")"#), &[Wrong]);
+}

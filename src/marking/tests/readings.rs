@@ -213,3 +213,28 @@ fn a_limit_of_ones_own_is_a_question_with_data_of_ones_own() {
     set.expect(&but(&own, "F1 500"), &[Unsure]);
     set.expect(&own, &[Wrong]);
 }
+
+#[test]
+fn a_copy_of_long_data_is_no_other_exercise() {
+    let names =
+        Vec::from_iter((0..40_u8).map(|it| format!("name{}{}", (b'a' + it % 20) as char, (b'a' + it / 20) as char)));
+    let names = Vec::from_iter(names.iter().map(|it| it.chars().rev().collect::<String>())).join(" ");
+    let data = format!("A1:C1 Name Score Bonus; A2:A41 {names}; B2:B41 34 71 55 12 68 49 80");
+    let given = format!("[Task]; {data}; F1 Work_out_every_pupils_bonus_points_from_their_written_results");
+    let set = Set::new(&but(&given, "C2:C41 =B2*2"), "Task!B2:B41", &["Task!C2:C41"]);
+    set.expect(&format!("{given}; [Solution]; {data}; C2:C41 =2*B2"), &[Right]);
+}
+
+#[test]
+fn results_in_the_wrong_rows_are_wrong_in_a_moved_table_too() {
+    let set = Set::new(&but(ORDERS, "C1 Double; C2:C7 =B2*2"), "B2:B7", &["C2:C7"]);
+    let moved = "A2:C2 Order Amount Double; A3:A8 a b c d e f; B3:B8 120 45 310 87 260 153";
+    let marked = set.mark(&but(moved, "C3 =B8*2; C4 =B7*2; C5 =B6*2; C6 =B5*2; C7 =B4*2; C8 =B3*2"));
+    assert_ne!(marked[0].outcome, Right);
+}
+
+#[test]
+fn a_change_of_unit_is_not_taken_for_a_count() {
+    let model = "A1 Grams; A2:A11 340 710 550 120 680 490 800; C1 Kilograms; D1 =SUM(A2:A11)/1000";
+    Set::new(model, "A2:A11", &["D1"]).expect(&but(model, "A12:A14 270 630 410; D1 =SUM(A2:A14)/1000"), &[Right]);
+}

@@ -49,3 +49,18 @@ fn a_repeated_row_costs_only_one_of_the_tables_items() {
     set.expect(&but(model, "A14:B14 f 153"), &[FollowThrough, Wrong]);
     set.expect(&but(model, "A14:B14 f 153; A3 x"), &[Wrong, Wrong]);
 }
+
+#[test]
+fn rows_are_not_charged_to_another_list() {
+    let model = "A1:B1 Order Amount; A2:A11 a b c d e f g h i j; B2:B11 120 45 310 87 260 153 98 71 12 66
+        E1:F1 Town People; E2:E11 Eger Pécs Győr Baja Tata Vác Érd Makó Paks Gyula; F2:F11 51 140 129 35 23 34 70 22 19 28";
+    let set = Set::new(model, "", &["A2:B11; check = 'values'", "E2:F11; check = 'values'"]);
+    set.expect(&but(model, "E12:F14 Ózd 32 Pápa 30 Zirc 7"), &[Right, Wrong]);
+}
+
+#[test]
+fn an_example_sheet_does_not_stand_in_for_the_values() {
+    let model = format!("[Task]; {ORDERS}; [Example]; {ORDERS}");
+    let set = Set::new(&model, "", &["Task!A2:B7; check = 'values'"]);
+    set.expect(&format!("[Task]; A1:B1 Order Amount; [Example]; {ORDERS}"), &[Unsure]);
+}

@@ -117,8 +117,16 @@ pub(super) fn rate<'a>(
         return (Rating::worst(ratings), pairs);
     }
 
-    if has_a_series_for_each_line(ours, &counterparts, theirs) {
-        return (Rating::Agrees, Vec::new());
+    if let Some(further) = beyond_a_series_for_each_line(ours, &counterparts, theirs) {
+        let labels = || rate_labels(comparison, &ours.series[0], &counterparts[0], &theirs.series[0], &theirs.name);
+        match further[..] {
+            [] => return (labels(), Vec::new()),
+            // They may be more of the pupil's lines, or their total.
+            _ if !further.iter().any(|&it| comparison.places.claims(it)) => {
+                return (Rating::Doubtful(drawn("chart.data")), Vec::new());
+            }
+            _ => {}
+        }
     }
     let wanted = [
         ours.series.iter().flat_map(values).collect(),
@@ -148,7 +156,8 @@ pub(super) fn rate<'a>(
 }
 
 /// Where each line of a table is a series, a pupil with more or fewer lines has more or fewer series.
-fn has_a_series_for_each_line(ours: &Drawn, counterparts: &[Counterpart], theirs: &Drawn) -> bool {
+/// If the pupil's chart draws all of them so, the other cells that it draws.
+fn beyond_a_series_for_each_line(ours: &Drawn, counterparts: &[Counterpart], theirs: &Drawn) -> Option<Vec<Address>> {
     let runs_across = |chart: &Drawn| {
         let ways = chart.series.iter().map(|it| matches!(it.ranges[..], [line] if line.area.cols() > line.area.rows()));
         FxHashSet::from_iter(ways)
@@ -156,12 +165,12 @@ fn has_a_series_for_each_line(ours: &Drawn, counterparts: &[Counterpart], theirs
     let wanted = FxHashSet::from_iter(counterparts.iter().flat_map(|own| &own.cells).copied());
     let drawn = FxHashSet::from_iter(theirs.series.iter().flat_map(|it| &it.points).filter_map(|point| point.cell));
     let count = counterparts.iter().map(|own| own.values.len()).sum::<usize>();
-    ours.series.len() > 2
-        && ours.series.len() != theirs.series.len()
+    let draws_all = ours.series.len() > 2
+        && ![0, ours.series.len()].contains(&theirs.series.len())
         && runs_across(ours) == runs_across(theirs)
-        && drawn.len() == count
-        && counterparts.iter().filter(|own| own.values.is_empty()).count() * 2 < counterparts.len()
-        && drawn.is_subset(&wanted)
+        && drawn.intersection(&wanted).count() == count
+        && counterparts.iter().filter(|own| own.values.is_empty()).count() * 2 < counterparts.len();
+    draws_all.then(|| drawn.difference(&wanted).copied().collect())
 }
 
 fn values(series: &DrawnSeries) -> Vec<f64> {

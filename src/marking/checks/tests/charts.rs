@@ -229,4 +229,7 @@ fn a_series_for_each_line_follows_the_pupils_number_of_lines() {
         shop_of(rows, |sheet| sheet.insert_chart(0, 6, &chart))
     };
     assert_marks(DATA, &by_lines(&FRUIT, 7), &[(by_lines(&OWN_FRUIT, 9), "right"), (by_lines(&OWN_FRUIT, 8), "lost")]);
+    let series = Vec::from_iter((2..=9).map(|row| format!("A20:B20 C{row}:D{row}")));
+    let bare = chart(ChartType::Column, &Vec::from_iter(series.iter().map(String::as_str)));
+    assert_marks(DATA, &by_lines(&FRUIT, 7), &[(shop_of(&OWN_FRUIT, |sheet| sheet.insert_chart(0, 6, &bare)), "ask")]);
 }

@@ -322,3 +322,14 @@ fn a_look_may_be_given_to_a_copy_of_its_column() {
         ],
     );
 }
+
+#[test]
+fn another_table_with_the_same_first_heading_is_no_version() {
+    let bold = Format::new().set_bold();
+    let further = |headings: [&str; 3]| shop(|sheet| sheet.write_row_with_format(11, 0, headings, &bold));
+    assert_marks(
+        "check = 'style'; cells = 'A1:C1'",
+        &shop(|sheet| sheet.write_row_with_format(0, 0, ["Fruit", "Shelf", "Price"], &bold)),
+        &[(further(["Fruit", "Grower", "Phone"]), "ask")],
+    );
+}

@@ -3,7 +3,7 @@
 use super::{STRAY, Tally, is_right, value};
 use crate::marking::address::{Address, all_filled, around};
 use crate::marking::comparison::Comparison;
-use crate::marking::likeness::{LEAST_TELLING, is_void, number, numerals, same_value};
+use crate::marking::likeness::{is_telling, is_void, number, numerals, same_value};
 use crate::marking::locate::Key;
 use crate::marking::starter::is_data;
 use crate::marking::task::item::Item;
@@ -18,7 +18,19 @@ const LONG_LIST: usize = 30;
 
 /// Where the pupil plainly has the item's values.
 pub(super) fn find(comparison: &mut Comparison, item: &Item, tally: &Tally) -> Option<Range> {
-    in_the_same_shape(comparison, item).or_else(|| side_by_side(comparison, item, tally))
+    let found = in_the_same_shape(comparison, item).or_else(|| side_by_side(comparison, item, tally))?;
+    (!is_handed_out(comparison, found)).then_some(found)
+}
+
+/// Whether the pupil's cells are as the model has them on a sheet that no item is about.
+pub(super) fn is_handed_out(comparison: &Comparison, found: Range) -> bool {
+    Address::all_of(found).all(|it| handed_out(comparison, it).is_some())
+}
+
+/// The model's cell that holds the same as one of the pupil's, on a sheet that no item is about.
+fn handed_out(comparison: &Comparison, place: Address) -> Option<Address> {
+    let given = Address::first_of(comparison.as_given(place.range())?);
+    same_value(given.saved(comparison.model.book), place.saved(comparison.pupil.book)).then_some(given)
 }
 
 /// Whether each value that is not at its place stands somewhere where it may be meant. A result may stand anywhere.
@@ -41,6 +53,7 @@ pub(super) fn are_astray(comparison: &mut Comparison, item: &Item, tally: &Tally
                     || (same_value(it.saved(pupil), wanted) && (is_given || !is_in_a_long_list(pupil, it))))
                 && (!tally.filled.contains(&it) || (is_anywhere && Some(it) != place))
                 && (home.is_some() || !comparison.places.claims(it))
+                && handed_out(comparison, it).is_none_or(|given| given.constant(model).is_none())
         };
         place.is_none_or(is_unsure) && (is_void(wanted) || all_filled(pupil).any(is_twin))
     };
@@ -52,8 +65,8 @@ fn in_the_same_shape(comparison: &mut Comparison, item: &Item) -> Option<Range> 
     let (model, pupil) = (comparison.model.book, comparison.pupil.book);
     let is_title =
         |cell: Address| matches!(cell.constant(model), Some(Value::Text(it)) if it.len() >= SHORTEST_TELLING);
-    let is_telling = item.addresses().nth(2).is_some() || item.addresses().all(is_title);
-    let (anchor, key) = item.addresses().filter(|_| is_telling).find_map(|it| Some((it, Key::of(it.saved(model))?)))?;
+    let is_enough = item.addresses().nth(2).is_some() || item.addresses().all(is_title);
+    let (anchor, key) = item.addresses().filter(|_| is_enough).find_map(|it| Some((it, Key::of(it.saved(model))?)))?;
     let twins = all_filled(pupil).filter(|&it| Key::of(it.saved(pupil)) == Some(key) && !comparison.places.claims(it));
     Vec::from_iter(twins.take(MOST_PLACES)).into_iter().find_map(|twin| {
         let place = |cell: Address| cell.carried(anchor, twin, false);
@@ -67,7 +80,7 @@ fn side_by_side(comparison: &mut Comparison, item: &Item, tally: &Tally) -> Opti
     let cells: Vec<Address> = item.addresses().take(STRAY).collect();
     let numbers: Vec<f64> = cells.iter().map(|&cell| number(&value(comparison, cell, true))).collect::<Option<_>>()?;
     let (model, pupil, places) = (comparison.model.book, comparison.pupil.book, &comparison.places);
-    let are_telling = numbers.iter().all(|it| it.abs() >= LEAST_TELLING || it.fract() != 0.0);
+    let are_telling = numbers.iter().copied().all(is_telling);
     let are_results =
         cells.iter().all(|&it| is_result(model, it)) || (places.is_free && !is_data(comparison.task, item));
     let is_answered = |&cell: &Address| places.link(cell).is_some_and(|it| it.is_labelled && it.is_confirmed);

@@ -49,18 +49,18 @@ struct Tally {
 }
 
 fn judge(comparison: &mut Comparison, item: &Item) -> Evidence {
-    let mut tally = Tally::default();
-    for &range in &item.cells {
-        let (ours, theirs) = records(comparison, range);
-        tally.add(comparison, item, &ours, &theirs);
-    }
+    let tally = Tally::of(comparison, item);
     let (cells, found) = (item.addresses().count(), around(tally.filled.iter().copied()));
     if tally.wrong.len() + tally.surplus.len() <= item.allowance(cells) && tally.misplaced.is_none() {
-        return Evidence::agrees().at(found);
+        let (model, pupil) = (comparison.model.book, comparison.pupil.book);
+        let has_its_sheet = item.cells.iter().all(|it| pupil.sheet_index(&model.sheets[it.sheet].name).is_some());
+        let given = found.filter(|&it| has_its_sheet && elsewhere::is_handed_out(comparison, it));
+        let ask = |it: Range| Message::new("review.elsewhere").with("place", pupil.place(it.sheet, it.area));
+        return given.map_or_else(Evidence::agrees, |it| Evidence::unclear(ask(it))).at(found);
     } else if let Some(range) = elsewhere::find(comparison, item, &tally) {
         return Evidence::agrees().at(Some(range));
     }
-    if let Some(payer) = pays_for_the_rows(comparison, item).filter(|_| tally.is_about_rows(cells)) {
+    if let Some(payer) = tally.is_about_rows(cells).then(|| pays_for_the_rows(comparison, item)).flatten() {
         let note = Message::new("rows_apart").with("item", payer.title.as_str());
         return Evidence::from(Finding::FollowsThrough(note)).at(found);
     }
@@ -120,13 +120,17 @@ fn judge(comparison: &mut Comparison, item: &Item) -> Evidence {
 }
 
 /// Where several items ask for the columns of one table, a row too many or too few is charged to one of them: that of
-/// the data, or else the first. Nothing if that is this item.
-fn pays_for_the_rows<'a>(comparison: &Comparison<'a>, item: &Item) -> Option<&'a Item> {
+/// the data, or else the first. Nothing if that is this item, or if it has no such fault to pay for.
+fn pays_for_the_rows<'a>(comparison: &mut Comparison<'a>, item: &Item) -> Option<&'a Item> {
     let rows = |it: &Item| it.cells.first().map(|range| (range.sheet, Direction::Down.records(range.area)));
     let others = || {
         comparison.items().iter().filter(|it| it.check == Check::Values && !it.is_helper() && rows(it) == rows(item))
     };
-    others().find(|it| is_data(comparison.task, it)).or_else(|| others().next()).filter(|it| it.id != item.id)
+    let first = others().find(|it| is_data(comparison.task, it)).or_else(|| others().next());
+    first.filter(|payer| payer.id != item.id).filter(|payer| {
+        let tally = Tally::of(comparison, payer);
+        tally.missing + tally.surplus.len() > payer.allowance(payer.addresses().count())
+    })
 }
 
 /// Whether two texts differ as a typing slip would make them.
@@ -196,6 +200,15 @@ fn records(comparison: &Comparison, range: Range) -> (Vec<Vec<Address>>, Vec<Rec
 }
 
 impl Tally {
+    fn of(comparison: &mut Comparison, item: &Item) -> Self {
+        let mut tally = Self::default();
+        for &range in &item.cells {
+            let (ours, theirs) = records(comparison, range);
+            tally.add(comparison, item, &ours, &theirs);
+        }
+        tally
+    }
+
     /// Whether all is right but for further records, or a few that are missing.
     fn is_about_rows(&self, cells: usize) -> bool {
         self.misplaced.is_none() && self.wrong.len() * 5 <= cells && self.missing == self.wrong.len()
