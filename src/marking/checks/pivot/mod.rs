@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 
 use field::Field;
 pub(crate) use field::Fields;
+use indexmap::IndexSet;
 
 use super::aspects::aspects;
 use super::rating::{Rating, doubtful_unless, share_out, yes_if};
@@ -164,7 +165,11 @@ fn aspect_in_words(table: &PivotTable, aspect: Aspect) -> Part {
             listed(unfolded(table, &table.row_fields).iter().chain(unfolded(table, &table.column_fields)).map(name))
         }
         Aspect::Values => listed(table.data_fields.iter().map(value)),
-        Aspect::Filters => listed(table.filter_fields.iter().chain(&table.slicer_fields).map(name)),
+        Aspect::Filters => listed(
+            IndexSet::<&String>::from_iter(table.filter_fields.iter().chain(&table.slicer_fields))
+                .into_iter()
+                .map(name),
+        ),
     }
 }
 
@@ -269,7 +274,13 @@ impl<'a> Summary<'a> {
                 let has_its_lines = self.results.len() == theirs.results.len()
                     && wanted.len() == found.len()
                     && wanted.iter().all(|own| found.iter().any(|its| own.is_same_column(its)));
-                fit.max(yes_if(is_akin || (has_its_lines && !self.results.is_empty())).min(Fit::Doubtful))
+                // Or further fields beneath the model's, whose results are then the subtotals.
+                let is_broken_down = !self.rows.is_empty()
+                    && theirs.rows.get(..self.rows.len()).is_some_and(|it| placed(it, &theirs.columns) == Fit::Yes)
+                    && self.results.iter().all(|it| theirs.results.binary_search(it).is_ok());
+                fit.max(
+                    yes_if(is_akin || is_broken_down || (has_its_lines && !self.results.is_empty())).min(Fit::Doubtful),
+                )
             }
             Aspect::Values => {
                 let found = || theirs.table.data_fields.iter().zip(&theirs.values);
@@ -283,10 +294,14 @@ impl<'a> Summary<'a> {
             Aspect::Filters => {
                 // A timeline or a slicer filters by the same dates, however they are grouped.
                 let is_offered = |own: &Field| theirs.filters.iter().any(|its| own.is_same_column(its));
-                each_is_among(
-                    &Vec::from_iter(self.filters.iter().filter(|it| !is_offered(it)).cloned()),
-                    &theirs.filters,
-                )
+                let fit = |own: &Field| {
+                    // A field of the rows or columns has a list to filter by anyway.
+                    let is_shown = theirs.rows.iter().chain(&theirs.columns).any(|its| own.fit(its) == Fit::Yes);
+                    let is_spare = self.rows.iter().chain(&self.columns).any(|it| it.heading == own.heading);
+                    let least = if is_spare && is_shown { Fit::Doubtful } else { Fit::No };
+                    each_is_among(std::slice::from_ref(own), &theirs.filters).max(least)
+                };
+                self.filters.iter().filter(|it| !is_offered(it)).map(fit).min().unwrap_or(Fit::Yes)
             }
         }
     }

@@ -86,7 +86,7 @@ fn any_filled_field_may_be_counted_and_a_folded_one_is_not_seen() {
         &[
             (pivot("Shelf;;;countNums Price"), "right"),
             (pivot("Shelf;;;countNums Fruit"), "lost"),
-            (pivot("Shelf Fruit;;;count Fruit"), "lost"),
+            (pivot("Shelf Fruit;;;count Fruit"), "ask"),
             (changed(pivot("Shelf Fruit;;;count Fruit"), |table| table.fields[1].is_folded = true), "right"),
         ],
     );
@@ -172,4 +172,14 @@ fn a_field_of_ones_own_counts_if_it_gives_the_same_results() {
     let results = [1.5, 2.0, 7.0, 42.0, 36.25, 60.0];
     let pupils = [(showing("Fruit;;;sum Total", results), "right"), (showing("Fruit;;;sum Total", [3.0; 6]), "lost")];
     assert_marks(PIVOT, &showing("Shelf;;;sum Total", results), &pupils);
+}
+
+#[test]
+fn a_further_level_and_a_slicer_on_the_rows_are_left_to_the_teacher() {
+    let pupils = [(pivot("Shelf Fruit;;;sum Total"), "ask"), (pivot("Fruit Shelf;;;sum Total"), "lost")];
+    assert_marks(PIVOT, &pivot("Shelf;;;sum Total"), &pupils);
+    let slicers = ["Shelf", "Fruit"].map(String::from);
+    let model = changed(pivot("Shelf;;Fruit;sum Total"), |table| table.slicer_fields.extend(slicers));
+    let question = "ask: The filters of the pivot table at H1:I4 are: “Fruit”. They should be: “Fruit”, “Shelf”.";
+    assert_marks(PIVOT, &model, &[(pivot("Shelf;;Fruit;sum Total"), question), (pivot("Shelf;;;sum Total"), "lost")]);
 }
