@@ -175,6 +175,11 @@ macro_rules! on_side {
 pub(crate) use on_side;
 
 impl Books<'_, '_> {
+    /// What a cell of the pupil's shows, and what its counterpart in the model does. Blank where that cannot be computed.
+    pub fn found_and_wanted(&mut self, [cell, place]: [Address; 2]) -> [Value; 2] {
+        [self.pupil.value(place), self.model.value(cell)].map(Result::unwrap_or_default)
+    }
+
     /// What a cell of the model's rests on, and what one of the pupil's does.
     pub fn reaches(&mut self, [cell, place]: [Address; 2], with_rules: bool) -> [Reach; 2] {
         [(Side::Model, cell), (Side::Pupil, place)].map(|(side, at)| self.reach(side, &[at.range()], with_rules))

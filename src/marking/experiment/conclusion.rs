@@ -68,7 +68,7 @@ impl<'a> Experiment<'a, '_> {
             *is_earned || trial.found().is_some_and(|own| own.sheet == range.sheet)
         };
         let others = Vec::from_iter(standing.rules.iter().filter(is_accounted_for).map(|(range, _)| *range));
-        let copy = self.rule_on_a_copy(trial, &others).filter(|_| evidence.is_confirmed);
+        let copy = evidence.is_confirmed.then(|| self.rule_on_a_copy(trial, &others)).flatten();
         match evidence.shortfall().zip(copy) {
             Some((reason, range)) => {
                 Evidence::unclear(reason.clone().and(self.about_place("review.rule_elsewhere", range))).at(copy)

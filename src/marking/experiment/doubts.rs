@@ -35,10 +35,7 @@ impl Experiment<'_, '_> {
             return Some("review.own_limit");
         }
         let (books, language) = (&mut self.books, self.language);
-        let mut values = |&[cell, place]: &[Address; 2]| {
-            [books.pupil.value(place), books.model.value(cell)].map(Result::unwrap_or_default)
-        };
-        let differing: Vec<[Value; 2]> = wrong.iter().map(&mut values).collect();
+        let differing: Vec<[Value; 2]> = wrong.iter().map(|&pair| books.found_and_wanted(pair)).collect();
         let read: Vec<Vec<Range>> = wrong.iter().map(|&[cell, _]| books.model.precedents(cell)).collect();
         let (model, pupil, slip) = (books.model.book, books.pupil.book, repair.map(|it| it.slip));
         let are_all = |test: &dyn Fn(&[Value; 2], [Address; 2]) -> bool| {

@@ -147,8 +147,8 @@ impl Experiment<'_, '_> {
 
     pub(super) fn ask_about_convention(&mut self, trial: &Trial, key: &str) -> Evidence {
         let books = &mut self.books;
-        let differing = trial.placed(State::is_fine).find(|(_, [cell, place])| {
-            let [wanted, found] = [books.model.value(*cell), books.pupil.value(*place)].map(Result::unwrap_or_default);
+        let differing = trial.placed(State::is_fine).find(|&(_, pair)| {
+            let [found, wanted] = books.found_and_wanted(pair);
             !same_value(&found, &wanted)
         });
         differing.map_or_else(Evidence::agrees, |(index, pair)| self.question(trial, index, pair, key))
@@ -184,8 +184,7 @@ impl Experiment<'_, '_> {
     /// What the two cells show, as the pupil's would show it; in full if that hides the difference.
     fn quoted(&mut self, [cell, place]: [Address; 2], convention: &Convention) -> [Part; 2] {
         let book = self.books.pupil.book;
-        let [found, wanted] =
-            [self.books.pupil.value(place), self.books.model.value(cell)].map(Result::unwrap_or_default);
+        let [found, wanted] = self.books.found_and_wanted([cell, place]);
         let values = [found, convention.translated(wanted)];
         let [found, wanted] = values.each_ref().map(|value| as_seen(value, book, place, self.language));
         values.map(

@@ -94,12 +94,8 @@ impl Experiment<'_, '_> {
 
     /// A list of groups as they first occur changes its order with the data. A typed one does not.
     fn is_only_reordered(&mut self, trial: &Trial, wrong: &[(usize, [Address; 2])]) -> bool {
-        let books = &mut self.books;
-        let values = |(_, [cell, place]): &(usize, [Address; 2])| {
-            [books.pupil.value(*place), books.model.value(*cell)].map(Result::unwrap_or_default)
-        };
         !trial.is_of_rules()
-            && is_a_permutation(&Vec::from_iter(wrong.iter().map(values)))
+            && is_a_permutation(&Vec::from_iter(wrong.iter().map(|&(_, pair)| self.books.found_and_wanted(pair))))
             && self.lists_as_they_occur(trial)
     }
 

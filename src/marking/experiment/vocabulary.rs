@@ -85,7 +85,7 @@ impl Experiment<'_, '_> {
 
     fn sample(&mut self, [cell, place]: [Address; 2]) -> Sample {
         let books = &mut self.books;
-        let [found, wanted] = [books.pupil.value(place), books.model.value(cell)].map(Result::unwrap_or_default);
+        let [found, wanted] = books.found_and_wanted([cell, place]);
         let is_word = !same_value(&found, &wanted) && matches!(found, Value::Text(_) | Value::Bool(_));
         let read = if is_word { books.pupil.precedents(place) } else { Vec::new() };
         let [theirs, ours] = [(place, Side::Pupil), (cell, Side::Model)]

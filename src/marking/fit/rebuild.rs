@@ -70,6 +70,9 @@ pub(super) fn resized(model: &Workbook, uses: &Uses, resize: &Resize) -> Workboo
 fn with_its_count(used: &Use, uses: &Uses, resize: &Resize) -> Formula {
     /// These change the unit far more often than they count anything.
     const UNITS: [u32; 3] = [100, 1000, 10_000];
+    if !used.formula.text.contains('/') {
+        return used.formula.clone();
+    }
     let helpers = used.read().flat_map(|range| uses.within(range)).flat_map(|index| uses.all[index].read());
     let read: Vec<Range> = used.read().chain(helpers).collect();
     let is_summed = |band: &&Band| {
@@ -83,7 +86,7 @@ fn with_its_count(used: &Use, uses: &Uses, resize: &Resize) -> Formula {
         let mut sizes = counts.flat_map(|(old, new)| [(old, new), (100 * old, 100 * new)]);
         sizes.find(|&(old, _)| old == divisor && !UNITS.contains(&old)).map(|(_, new)| new.to_string())
     });
-    if used.formula.text.contains('/') { Formula::new(&changed, used.formula.origin) } else { used.formula.clone() }
+    Formula::new(&changed, used.formula.origin)
 }
 
 struct Mover<'a> {
